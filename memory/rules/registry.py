@@ -1,0 +1,32 @@
+"""From JSON to a rule of the right type."""
+
+from collections.abc import Mapping
+
+from memory.rules.allergen import AllergenRule
+from memory.rules.diet import DietRule
+from memory.rules.forbid import ForbidRule
+from memory.rules.rule import LEVELS, Rule, RuleError, one_of, refuse_unknown_keys
+
+RULE_TYPES: Mapping[str, type[Rule]] = {
+    AllergenRule.type: AllergenRule,
+    DietRule.type: DietRule,
+    ForbidRule.type: ForbidRule,
+}
+
+
+def parse_rule(data: object) -> Rule:
+    """Read a rule that someone has just written, or raise `RuleError`."""
+    return _build(data, stored=False)
+
+
+def load_rule(data: object) -> Rule:
+    """Read a stored rule. A later vocabulary may think its food misspelt; it is enforced all the same."""
+    return _build(data, stored=True)
+
+
+def _build(data: object, *, stored: bool) -> Rule:
+    if not isinstance(data, Mapping):
+        raise RuleError("", "A rule is an object with a type.")
+    rule_type = RULE_TYPES[one_of(data.get("type"), RULE_TYPES, "type")]
+    refuse_unknown_keys(data, ("type", *rule_type.keys, "level"))
+    return rule_type.parse(data, level=one_of(data.get("level", "block"), LEVELS, "level"), stored=stored)
