@@ -1,0 +1,1 @@
+"""Settings, URLs, the `onrecord` command and the embedded runtime."""

@@ -1,0 +1,52 @@
+"""The Celery application. A task names its own queue and period: `@shared_task(queue="bulk", every=60)`."""
+
+import os
+import pkgutil
+from importlib import import_module
+from importlib.util import find_spec
+
+from celery import Celery, signals
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+TASK_PACKAGES = ("audit.tasks", "memory.tasks", "endorsement.tasks")
+# A write waits no longer than this for a broker that does not answer. A sweep finds the work later.
+PUBLISH_SECONDS = 0.5
+
+
+def load_tasks(**_: object) -> None:
+    for package in filter(find_spec, TASK_PACKAGES):
+        for module in pkgutil.iter_modules(import_module(package).__path__):
+            import_module(f"{package}.{module.name}")
+
+
+def route(name: str, *_: object, **__: object) -> dict[str, str] | None:
+    """Send a task that is published by name alone to the queue that it declares."""
+    if name not in app.tasks:
+        load_tasks()
+    queue = getattr(app.tasks.get(name), "queue", None)
+    return {"queue": queue} if queue else None
+
+
+app = Celery("onrecord")
+app.conf.update(
+    broker_url=settings.REDIS_URL.replace("unix://", "redis+socket://", 1),
+    broker_connection_max_retries=None,
+    broker_transport_options={
+        "max_retries": 0,
+        "socket_connect_timeout": PUBLISH_SECONDS,
+        "socket_timeout": PUBLISH_SECONDS,
+        # A worker with two queues empties them in alphabetical order: `indexing` before `inference`.
+        "queue_order_strategy": "sorted",
+    },
+    beat_scheduler="config.jobs.schedule:SharedScheduler",
+    task_default_queue="default",
+    task_ignore_result=True,
+    task_publish_retry=False,
+    task_routes=(route,),
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+)
+app.set_default()
+signals.import_modules.connect(load_tasks)

@@ -1,0 +1,1 @@
+"""What surrounds the views: middleware, probes, error pages and the API reference."""

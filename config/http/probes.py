@@ -1,0 +1,25 @@
+"""What a load balancer or an orchestrator asks."""
+
+from http import HTTPStatus
+
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+
+from config.http.errors import problem
+
+
+@require_safe
+def live(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "alive"})
+
+
+@require_safe
+def ready(request: HttpRequest) -> HttpResponse:
+    """Only the database counts: without the broker or a model, writes, decisions and checks still work."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return problem(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", "The database cannot be reached.")
+    return JsonResponse({"status": "ready"})

@@ -1,0 +1,33 @@
+"""Lets API requests skip the middleware that only a browser needs."""
+
+from collections.abc import Callable
+
+from django.core.handlers.base import BaseHandler
+from django.core.handlers.exception import convert_exception_to_response
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+API_PREFIX = "/api/"
+# A page, though it lives among the API's routes.
+REFERENCE_PATH = "/api/v1/docs"
+
+
+class _ViewsOnly(BaseHandler):
+    """Django's own URL resolving and rendering, with no middleware."""
+
+    _view_middleware = _template_response_middleware = _exception_middleware = ()
+
+
+class ApiShortcut:
+    """A token is the whole credential, so sessions, CSRF and lock-out have nothing to do there."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._for_browsers = get_response
+        self._for_programs = convert_exception_to_response(_ViewsOnly()._get_response)  # type: ignore[attr-defined]
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith(API_PREFIX) or request.path_info == REFERENCE_PATH:
+            return self._for_browsers(request)
+        response: HttpResponseBase = self._for_programs(request)
+        if isinstance(response, HttpResponse):
+            response.headers.setdefault("Content-Length", str(len(response.content)))
+        return response

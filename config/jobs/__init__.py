@@ -1,0 +1,1 @@
+"""How background work is queued and scheduled."""

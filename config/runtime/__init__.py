@@ -1,0 +1,1 @@
+"""The embedded runtime: PostgreSQL and Valkey in a home folder, and the processes that use them."""

@@ -1,0 +1,120 @@
+"""A supervised process, and the note by which its successor finds it after a `kill -9`."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import psutil
+
+# Long enough to finish a request or a checkpoint, and short of the 10 s after which Docker kills.
+GRACE_SECONDS = 6.0
+# A process that dies at once is started again at this pace, not in a tight loop.
+RESTART_PAUSE_SECONDS = 1.0
+
+Process = subprocess.Popen[bytes]
+
+
+class Child:
+    """`spawn` must start the process in a session of its own, so that its descendants end with it."""
+
+    def __init__(
+        self,
+        name: str,
+        spawn: Callable[[], Process],
+        notes: Path,
+        *,
+        stop_signal: signal.Signals = signal.SIGTERM,
+        grace: float = GRACE_SECONDS,
+    ) -> None:
+        self.name = name
+        self._spawn = spawn
+        self._note = notes / f"{name}.pid"
+        self._stop_signal = stop_signal
+        self._grace = grace
+        self._process: Process | None = None
+        self._started = 0.0
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self) -> None:
+        self.end_stray()
+        self._process = self._spawn()
+        self._started = time.monotonic()
+        write_note(self._note, self._process.pid)
+
+    def revive(self) -> bool:
+        """Start the process again if it has died. True when it was."""
+        if self.running or time.monotonic() - self._started < RESTART_PAUSE_SECONDS:
+            return False
+        self._kill_group()
+        self.start()
+        return True
+
+    def end_stray(self) -> None:
+        """End the process that a killed supervisor left behind, if there is one."""
+        if stray := read_note(self._note):
+            with contextlib.suppress(psutil.NoSuchProcess, ProcessLookupError):
+                stray.send_signal(self._stop_signal)
+                wait_for_exit(stray, self._grace)
+                os.killpg(stray.pid, signal.SIGKILL)
+
+    def ask_to_stop(self) -> None:
+        if self._process is not None:
+            self._process.send_signal(self._stop_signal)
+
+    def finish(self, asked_at: float) -> None:
+        if self._process is not None:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(max(0, asked_at + self._grace - time.monotonic()))
+            self._kill_group()
+            self._note.unlink(missing_ok=True)
+
+    def _kill_group(self) -> None:
+        if self._process is not None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            self._process = None
+
+
+def stop_all(children: Iterable[Child]) -> None:
+    stopping, asked_at = list(children), time.monotonic()
+    for child in stopping:
+        child.ask_to_stop()
+    for child in stopping:
+        child.finish(asked_at)
+
+
+def write_note(path: Path, pid: int) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        path.write_text(f"{pid} {psutil.Process(pid).create_time()}")
+
+
+def read_note(path: Path) -> psutil.Process | None:
+    """The noted process, if it still runs. Its start time tells it from a stranger that was given its id."""
+    try:
+        pid, created = path.read_text().split()
+        process = psutil.Process(int(pid))
+        return process if process.create_time() == float(created) and _is_alive(process) else None
+    except (FileNotFoundError, ValueError, psutil.Error):
+        return None
+
+
+def wait_for_exit(process: psutil.Process, seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    while _is_alive(process) and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    # In a container with no init, an orphan that has exited stays a zombie for ever.
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

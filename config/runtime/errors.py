@@ -1,0 +1,2 @@
+class StartupError(Exception):
+    """Something that stops OnRecord from starting, said in one line that tells the user what to do."""

@@ -1,0 +1,100 @@
+"""The process that keeps a home's PostgreSQL and Valkey running for as long as anyone uses them.
+
+They belong to no single command, since a server and any number of commands may overlap in any order. Each
+user holds `users.lock` shared; the keeper stops once nobody does, so it also tidies up after a `kill -9`.
+`gate.lock` is held while anyone joins or leaves, so that nobody joins a keeper that has decided to stop.
+"""
+
+import contextlib
+import os
+import shutil
+import signal
+import stat
+import sys
+import threading
+import time
+from pathlib import Path
+
+from config.runtime import postgres, valkey
+from config.runtime.child import stop_all, write_note
+from config.runtime.errors import StartupError
+from config.runtime.home import Home
+from config.runtime.locks import Lock, is_held
+
+SERVICES = {"postgres": postgres, "valkey": valkey}
+READY = "ready"
+WATCH_SECONDS = 0.2
+# After a crash, the old PostgreSQL's backends take a moment to notice and let go of its shared memory.
+START_ATTEMPTS = 5
+
+
+class Keeper:
+    def __init__(self, home: Home, names: list[str]) -> None:
+        self._home = home
+        self._children = [SERVICES[name].child(home) for name in names]
+        self._gate = Lock(home.run / "gate.lock")
+        self._stop = threading.Event()
+
+    def run(self) -> None:
+        """Tell whoever started us `READY` or what went wrong, on standard output, then keep watch."""
+        signal.signal(signal.SIGTERM, lambda *_: self._stop.set())
+        write_note(self._home.run / "keeper.pid", os.getpid())
+        try:
+            self._start()
+        except StartupError as error:
+            stop_all(self._children)
+            _report(str(error))
+            return
+        try:
+            _report(READY)
+            while not self._stop.wait(WATCH_SECONDS) and not self._is_deserted():
+                for child in self._children:
+                    child.revive()
+        finally:
+            stop_all(self._children)
+            shutil.rmtree(self._home.sockets, ignore_errors=True)
+
+    def _start(self) -> None:
+        _make_socket_folder(self._home.sockets)
+        for child in self._children:
+            if child.name == "postgres":
+                postgres.prepare(self._home)
+            child.start()
+        for child in self._children:
+            attempts = 1
+            while not SERVICES[child.name].is_ready(self._home):
+                if not child.running and attempts == START_ATTEMPTS:
+                    log = self._home.logs / f"{child.name}.log"
+                    last = log.read_text(errors="replace").strip().rpartition("\n")[2]
+                    raise StartupError(f"Cannot start {child.name}. {log} ends: {last}")
+                attempts += child.revive()
+                time.sleep(0.02)
+
+    def _is_deserted(self) -> bool:
+        """When true the gate stays locked, until this process exits."""
+        if not self._home.run.exists():
+            return True
+        if not self._gate.acquire(wait=False):
+            return False
+        if is_held(self._home.run / "users.lock"):
+            self._gate.release()
+            return False
+        return True
+
+
+def _make_socket_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, exist_ok=True)
+    found = folder.lstat()
+    if found.st_uid != os.geteuid() or not stat.S_ISDIR(found.st_mode):
+        raise StartupError(f"{folder} is needed for sockets, but another user made it. Have it removed.")
+    # PostgreSQL's own user must pass through to its folder inside.
+    folder.chmod(0o711 if os.geteuid() == 0 else 0o700)
+
+
+def _report(line: str) -> None:
+    with contextlib.suppress(BrokenPipeError):
+        os.write(sys.stdout.fileno(), os.fsencode(f"{line}\n"))
+
+
+if __name__ == "__main__":
+    Keeper(Home(Path(sys.argv[1])), sys.argv[2:]).run()

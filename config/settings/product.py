@@ -1,0 +1,58 @@
+"""OnRecord's own settings."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from config.runtime.errors import StartupError
+from config.runtime.home import Home
+from config.settings import environment
+
+DEFAULT_PORT = 8000
+
+
+def _base_url(home: Home) -> str:
+    url = environment.text("ONRECORD_BASE_URL").rstrip("/")
+    if not url:
+        try:
+            return home.url_file.read_text()
+        except OSError:
+            return f"http://127.0.0.1:{DEFAULT_PORT}"
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query:
+        raise StartupError(f"ONRECORD_BASE_URL must look like https://memory.example.org, not {url!r}.")
+    return url
+
+
+def _model(variable: str, default: str) -> str:
+    name = environment.text(variable, default)
+    return "" if name.lower() == "off" else name
+
+
+def _rate_limit() -> tuple[int, int] | None:
+    rate = environment.text("ONRECORD_RATE_LIMIT", "6000/minute").lower()
+    if rate == "off":
+        return None
+    match = re.fullmatch(r"([1-9][0-9]*)/(s|sec|second|m|min|minute|h|hour|d|day)", rate)
+    if match is None:
+        raise StartupError(f"ONRECORD_RATE_LIMIT must be off or a rate such as 600/minute, not {rate!r}.")
+    return int(match[1]), {"s": 1, "m": 60, "h": 3600, "d": 86400}[match[2][0]]
+
+
+_home = Home.from_environment()
+
+ONRECORD_HOME = _home.path
+ONRECORD_KEY_DIR = Path(environment.text("ONRECORD_KEY_DIR", str(_home.keys / "ledger"))).resolve()
+ONRECORD_BASE_URL = _base_url(_home)
+ONRECORD_EMBEDDING_MODEL = _model("ONRECORD_EMBEDDING_MODEL", "sentence-transformers/all-MiniLM-L6-v2")
+ONRECORD_NLI_MODEL = _model("ONRECORD_NLI_MODEL", "cross-encoder/nli-MiniLM2-L6-H768")
+# Requests and the seconds that they may take up, for each token.
+ONRECORD_RATE_LIMIT = _rate_limit()
+ONRECORD_RECEIPT_DAYS = environment.number("ONRECORD_RECEIPT_DAYS", 365, least=0)
+ONRECORD_VERIFY_MINUTES = environment.number("ONRECORD_VERIFY_MINUTES", 60)
+ONRECORD_WEBHOOKS_ALLOW_PRIVATE = environment.flag("ONRECORD_WEBHOOKS_ALLOW_PRIVATE")
+
+# The product sends no telemetry. These libraries read the variables when they are imported.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

@@ -1,0 +1,18 @@
+from django.urls import include, path
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
+
+from config.http import errors, probes
+
+urlpatterns = [
+    path("api/v1/", include("endorsement.api.urls")),
+    path("api/v1/schema", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs", TemplateView.as_view(template_name="api/reference.html"), name="api-docs"),
+    path("livez", probes.live, name="livez"),
+    path("readyz", probes.ready, name="readyz"),
+    path("", include("endorsement.screens.urls")),
+]
+
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error
