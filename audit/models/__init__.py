@@ -1,0 +1,4 @@
+from audit.models.checkpoint import Checkpoint
+from audit.models.log import Entry, Log
+
+__all__ = ["Checkpoint", "Entry", "Log"]

@@ -1,0 +1,1 @@
+"""The export format, which can be verified with no database."""

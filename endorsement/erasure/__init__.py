@@ -1,0 +1,1 @@
+"""Erasure: working out what goes, and destroying it everywhere while the ledger still verifies."""

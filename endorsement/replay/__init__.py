@@ -1,0 +1,1 @@
+"""Verification: the tree is recomputed, and the log replayed against the live rows."""
