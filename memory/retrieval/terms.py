@@ -19,13 +19,14 @@ _ACCENT_OR_INVISIBLE = regex.compile(r"[\u0300-\u036f\ufe00-\ufe0f\p{Cf}]")
 _CONTRACTION = regex.compile(r"\b(?:\w{2,6}n['\u2019]t)\b|(?<=\w)['\u2019](?:s|m|d|re|ve|ll)\b")
 
 
-def _lines(name: str) -> list[list[str]]:
+def word_list(name: str) -> list[list[str]]:
+    """Read one of the lists beside this module, as the words of each line."""
     text = Path(__file__).with_name(name).read_text(encoding="utf-8")
     return [line.split() for line in text.splitlines() if line and not line.startswith("#")]
 
 
-_STOP_WORDS = frozenset(word for line in _lines("stop_words.txt") for word in line)
-_BASE_FORMS = {form: base for base, *forms in _lines("irregular_forms.txt") for form in forms}
+_STOP_WORDS = frozenset(word for line in word_list("stop_words.txt") for word in line)
+_BASE_FORMS = {form: base for base, *forms in word_list("irregular_forms.txt") for form in forms}
 
 
 def terms(text: str) -> list[str]:

@@ -1,0 +1,108 @@
+"""Turn text into unit vectors: with sentence-transformers in the worker, and bare ONNX for queries."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from django.conf import settings
+
+from memory.retrieval.downloads import DEFAULT_MODEL, ONNX_EXPORT, fetch, local_folder
+from memory.retrieval.loader import Loader
+from memory.retrieval.scoring import Floats, unit
+
+#: What sentence-transformers reads with the default model. The exported tokenizer would stop at 128.
+DEFAULT_MODEL_TOKENS = 256
+
+_UNRELATED_QUERIES = ("when is the invoice due?", "favourite football team", "how do volcanoes form")
+_UNRELATED_TEXTS = ("The spare key is under the mat.", "She is learning the cello.", "Builds use version 3.")
+
+
+class Encoder(ABC):
+    #: Recorded beside each vector, so that vectors of two models are never compared.
+    name: str
+
+    @abstractmethod
+    def query(self, text: str) -> Floats: ...
+
+    @abstractmethod
+    def passages(self, texts: Sequence[str]) -> Floats: ...
+
+    @cached_property
+    def baseline(self) -> float:
+        """The cosine of unrelated texts: near 0 for most models, and 0.7 for some."""
+        queries = np.stack([self.query(text) for text in _UNRELATED_QUERIES])
+        return max(float((queries @ self.passages(_UNRELATED_TEXTS).T).mean()), 0.0)
+
+
+class OnnxEncoder(Encoder):
+    """The default model, giving the same vectors as torch does in a third of the time and memory."""
+
+    name = DEFAULT_MODEL
+    baseline = 0.0
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        options = onnxruntime.SessionOptions()
+        # Requests already run side by side, and a query is too short to share out.
+        options.intra_op_num_threads = 1
+        # An arena would keep the memory of the longest query for ever.
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(
+            folder / "onnx" / "model.onnx", options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(DEFAULT_MODEL_TOKENS)
+
+    def query(self, text: str) -> Floats:
+        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return unit(self._session.run(None, inputs)[0][0].mean(axis=0))
+
+    def passages(self, texts: Sequence[str]) -> Floats:
+        return np.stack([self.query(text) for text in texts])
+
+
+class TorchEncoder(Encoder):
+    def __init__(self, name: str) -> None:
+        folder = fetch(name)
+        from sentence_transformers import SentenceTransformer
+
+        self.name = name
+        self._model = SentenceTransformer(str(folder), local_files_only=True)
+
+    def query(self, text: str) -> Floats:
+        vector = self._model.encode_query(text, normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vector, np.float32)
+
+    def passages(self, texts: Sequence[str]) -> Floats:
+        vectors = self._model.encode_document(list(texts), normalize_embeddings=True, show_progress_bar=False)
+        return np.asarray(vectors, np.float32)
+
+
+_onnx: Loader[Encoder] = Loader(lambda name: OnnxEncoder(fetch(name)))
+_torch: Loader[Encoder] = Loader(TorchEncoder)
+
+
+def query_encoder() -> Encoder | None:
+    """The encoder for requests, or None for now. A request never waits for a download, or for torch."""
+    name = settings.ONRECORD_EMBEDDING_MODEL
+    if name != DEFAULT_MODEL:
+        return _torch.get_if_ready(name)
+    if _onnx.has(ONNX_EXPORT) or local_folder(ONNX_EXPORT):
+        return _onnx.get(ONNX_EXPORT)
+    return _onnx.get_if_ready(ONNX_EXPORT)
+
+
+def passage_encoder() -> Encoder | None:
+    """The worker's encoder, or None if the model is switched off or cannot be had."""
+    return _torch.get(settings.ONRECORD_EMBEDDING_MODEL)
+
+
+def warm_up() -> None:
+    """Load the query encoder before the first request needs it."""
+    query_encoder()

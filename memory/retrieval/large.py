@@ -1,0 +1,123 @@
+"""Shortlists passages from a selection that is too large to score whole.
+
+The passages of large subjects are in a keyword index and an HNSW graph. Any others are scanned inside
+PostgreSQL, so the shortlist is right before, during and after a subject's move into those indexes.
+"""
+
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from django.db import transaction
+
+from memory.models.index import ALL_TERMS, GRAPH_DIMENSIONS
+from memory.retrieval.question import Question
+from memory.retrieval.rows import COLUMNS, as_rows, fetch_binary
+from memory.retrieval.scoring import Background, Floats, Meaning, Passages, distinctive
+from memory.retrieval.sources import Source
+from memory.sql import fetch
+
+#: Up to this many facts, scoring them all is as quick as shortlisting.
+EXACT_LIMIT = 1500
+#: Enough facts to tell which words and meanings are usual.
+SAMPLE_SIZE = 200
+#: Keywords are weighed as in a selection of this size. Counting it would cost more than searching it.
+NOMINAL_SIZE = 20_000
+NEAREST = 100
+#: A keyword's passages are all shortlisted if there are no more than this.
+POSTINGS = 100
+#: Only the rarest few keywords are looked up. The rest still count in the score.
+KEYWORDS_LOOKED_UP = 4
+
+_TERMS = ALL_TERMS % {"expressions": "p.terms || p.cited_terms"}
+_ALLOWED = """
+    SELECT p.id FROM memory_passage p,
+        LATERAL (SELECT FROM ({owners}) o WHERE o.id = p.{key} OFFSET 0) allowed
+    WHERE {scope} AND {passages} AND {condition} {order} LIMIT {limit}"""
+_READ = """
+    SELECT {columns} FROM unnest({ids}) AS chosen (id),
+        LATERAL (SELECT * FROM memory_passage WHERE id = chosen.id OFFSET 0) p,
+        LATERAL (SELECT * FROM ({owners}) o WHERE o.id = p.{key} OFFSET 0) o"""
+
+
+def literal(vector: Floats) -> str:
+    """A vector in pgvector's text form."""
+    return "[" + ",".join(f"{value:.5g}" for value in vector.tolist()) + "]"
+
+
+def shortlist(
+    source: Source, question: Question, meaning: Meaning | None, sample: Passages, limit: int
+) -> tuple[Passages, Background]:
+    """Give the passages that could be among the best, and the background to score them against."""
+    sampled = sample.background()
+    background = replace(
+        sampled, size=NOMINAL_SIZE, frequencies=sampled.frequencies * (NOMINAL_SIZE / sampled.size)
+    )
+    params = dict(source.params)
+    lists = _keyword_lists(source, question, background, params)
+    if meaning:
+        params["vector"] = literal(distinctive(meaning.query, background))
+        lists += _nearest_lists(source, len(meaning.query), NEAREST + limit)
+    ids = "ARRAY(" + " UNION ".join(f"({each})" for each in lists) + ")" if lists else "'{}'::bigint[]"
+    with transaction.atomic():
+        fetch(
+            "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),"
+            " set_config('hnsw.ef_search', %(breadth)s, true), set_config('jit', 'off', true),"
+            " set_config('enable_seqscan', 'off', true)",
+            {"breadth": str(NEAREST + limit)},
+        )
+        sql = _READ.format(columns=COLUMNS, ids=ids, owners=source.owners, key=source.key)
+        rows = as_rows(fetch_binary(sql, params))
+    passages = Passages(rows if rows and not question.is_overview else [*rows, *sample.rows], question)
+    # A word too rare to be in the sample was looked up, so the shortlist says how rare.
+    seen = np.minimum((passages.counts > 0).sum(axis=1, dtype=np.float32), POSTINGS)
+    return passages, replace(background, frequencies=np.maximum(background.frequencies, seen))
+
+
+def _allowed(source: Source, condition: str, limit: int, order: str = "") -> str:
+    scope = (
+        "p.subject_id = ANY(%(subjects)s::uuid[])"
+        if "subjects" in source.params
+        else "p.workspace_id = %(workspace)s"
+    )
+    return _ALLOWED.format(
+        owners=source.owners,
+        key=source.key,
+        passages=source.passages,
+        scope=scope,
+        condition=condition,
+        order=order,
+        limit=limit,
+    )
+
+
+def _keyword_lists(
+    source: Source, question: Question, background: Background, params: dict[str, Any]
+) -> list[str]:
+    rarest = np.argsort(background.frequencies, kind="stable")[:KEYWORDS_LOOKED_UP].tolist()
+    params.update({f"forms{index}": list(question.keywords[index].forms) for index in rarest})
+    groups = [
+        *combinations(rarest, 1),
+        *combinations(rarest, 2),
+        *([tuple(rarest)] if len(rarest) > 2 else []),
+    ]
+    conditions = [
+        " AND ".join(f"{_TERMS} && %(forms{index})s::text[]" for index in group) for group in groups
+    ]
+    return [
+        _allowed(source, f"{part} AND {condition}", POSTINGS)
+        for condition in conditions
+        for part in ("p.large", "NOT p.large")
+    ]
+
+
+def _nearest_lists(source: Source, width: int, count: int) -> list[str]:
+    exact = "ORDER BY p.vector <#> %(vector)s::halfvec"
+    if width not in GRAPH_DIMENSIONS:
+        return [_allowed(source, "p.model = %(model)s", count, exact)]
+    graph = f"ORDER BY p.vector::halfvec({width}) <#> %(vector)s::halfvec({width})"
+    return [
+        _allowed(source, f"p.large AND p.dimensions = {width} AND p.model = %(model)s", count, graph),
+        _allowed(source, "NOT p.large AND p.model = %(model)s", count, exact),
+    ]

@@ -1,0 +1,225 @@
+"""How relevant each passage is to a question. Pure arithmetic, after every filter has been applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.retrieval.question import Question
+
+Floats = NDArray[np.float32]
+
+#: The parts of a relevance, which add up to 1 at most. The last two only settle near ties.
+MEANING_WEIGHT = 0.68
+KEYWORD_WEIGHT = 0.29
+RECENCY_WEIGHT = 0.01
+SALIENCE_WEIGHT = 0.02
+RECENCY_HALF_LIFE_DAYS = 180
+#: Further independent witnesses than this add no salience.
+ENOUGH_WITNESSES = 3
+
+#: BM25's usual saturation. Length counts for less than usual, since passages are all short.
+SATURATION = 1.2
+LENGTH_PENALTY = 0.3
+#: Added to each keyword's weight, so that matching more of a question counts even when the words are common.
+COORDINATION = 1.0
+#: With few passages their mean is mostly the answer itself. At this many, half of it is discounted.
+HALF_TRUSTED_MEAN = 20
+
+#: The relevance floor. Unrelated sentences rarely reach the first cosine; a shared keyword lowers the bar.
+RELATED = 0.25
+RELATED_WITH_KEYWORD = 0.2
+#: Holding this share of a question's keywords is enough, whatever the model thinks.
+ENOUGH_KEYWORDS = 0.5
+
+
+class Row(NamedTuple):
+    """A passage, with what ranking needs to know of the fact or episode that it belongs to."""
+
+    id: bytes
+    tier: int
+    critical: bool
+    entry: int
+    witness: bytes | None
+    day: float
+    terms: str
+    cited_terms: str
+    #: In pgvector's binary form. None until the current model has embedded it.
+    vector: bytes | None
+
+
+@dataclass(frozen=True)
+class Hit:
+    id: UUID
+    relevance: float
+    parts: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """A question's unit vector, and that of the name in it."""
+
+    query: Floats
+    name: Floats | None
+    #: The cosine that this model gives to unrelated texts.
+    baseline: float
+
+
+@dataclass(frozen=True)
+class Background:
+    """What is usual among the passages being searched. A match counts for as much as it departs from this."""
+
+    size: int
+    #: How many of them hold each of the question's keywords.
+    frequencies: Floats
+    length: float
+    mean: Floats | None
+
+
+class Passages:
+    """Rows laid out as arrays, with each of the question's keywords counted in each."""
+
+    def __init__(self, rows: Sequence[Row], question: Question) -> None:
+        self.rows = rows
+        own, cited = [row.terms for row in rows], [row.cited_terms for row in rows]
+        self.counts = np.zeros((len(question.keywords), len(rows)), np.float32)
+        for counts, keyword in zip(self.counts, question.keywords, strict=True):
+            counts += _holding(own, keyword.forms)
+            counts += _holding(cited, keyword.forms)
+        self.lengths = np.array(
+            [row.terms.count(" ") + row.cited_terms.count(" ") for row in rows], np.float32
+        )
+        self.embedded = np.array([row.vector is not None for row in rows], bool)
+        self.vectors = unpack([row.vector for row in rows if row.vector is not None])
+
+    def background(self) -> Background:
+        embedded = len(self.vectors)
+        return Background(
+            size=len(self.rows),
+            frequencies=(self.counts > 0).sum(axis=1, dtype=np.float32),
+            length=float(self.lengths.mean()),
+            mean=self.vectors.mean(axis=0) if embedded else None,
+        )
+
+
+def unpack(vectors: Sequence[bytes]) -> Floats:
+    """Read halfvecs as PostgreSQL sends them: a four-byte header, then big-endian half floats."""
+    if not vectors:
+        return np.zeros((0, 0), np.float32)
+    return np.frombuffer(b"".join(vectors), ">f2").reshape(len(vectors), -1)[:, 2:].astype(np.float32)
+
+
+def unit(vector: Floats) -> Floats:
+    return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-6))
+
+
+def distinctive(query: Floats, background: Background) -> Floats:
+    """The query less what it shares with the passages at large, such as a name or a manner of speaking."""
+    mean = background.mean
+    if mean is None:
+        return query
+    shared = min(max(float(query @ mean) / max(float(mean @ mean), 1e-6), 0.0), 1.0)
+    return unit(query - np.float32(shared * background.size / (background.size + HALF_TRUSTED_MEAN)) * mean)
+
+
+def keyword_weights(question: Question, background: Background) -> Floats:
+    frequencies = background.frequencies
+    weights: Floats = np.log1p((background.size - frequencies + 0.5) / (frequencies + 0.5)) + COORDINATION
+    names = np.array([keyword.is_name for keyword in question.keywords], bool)
+    topical = weights[~names & (frequencies > 0)]
+    if topical.size:
+        # Who is asked about matters as much as what, however many of the facts name them.
+        weights[names] = np.maximum(weights[names], topical.mean())
+    return weights
+
+
+def best_hits(
+    passages: Passages, question: Question, meaning: Meaning | None, background: Background, limit: int
+) -> list[Hit]:
+    """Give the facts or episodes above the relevance floor: by tier, then best passage, then newest."""
+    rows = passages.rows
+    relevant = _above_floor(passages, question, meaning)
+    if not relevant.any():
+        return []
+    days = np.array([row.day for row in rows])
+    # Against the newest passage and not the clock, so that the same question gets the same answer tomorrow.
+    recency = 0.5 ** ((days.max() - days) / RECENCY_HALF_LIFE_DAYS)
+    parts = {
+        "meaning": MEANING_WEIGHT * _closeness(passages, meaning, background),
+        "keywords": KEYWORD_WEIGHT * _bm25(passages, question, background),
+        "recency": RECENCY_WEIGHT * recency,
+        "salience": SALIENCE_WEIGHT * _salience(rows),
+    }
+    totals = np.sum(list(parts.values()), axis=0)
+    order = np.lexsort(([-row.entry for row in rows], -totals.round(6), [row.tier for row in rows]))
+    hits: dict[bytes, Hit] = {}
+    for index in order[relevant[order]]:
+        if len(hits) == limit:
+            break
+        if (owner := rows[index].id) not in hits:
+            explained = {name: round(float(values[index]), 4) for name, values in parts.items()}
+            hits[owner] = Hit(UUID(bytes=owner), round(float(totals[index]), 4), explained)
+    return list(hits.values())
+
+
+def _holding(packed_terms: list[str], forms: Sequence[str]) -> NDArray[np.bool_]:
+    found = np.zeros(len(packed_terms), bool)
+    for form in forms:
+        needle = f" {form} "
+        found |= np.array([needle in held for held in packed_terms], bool)
+    return found
+
+
+def _bm25(passages: Passages, question: Question, background: Background) -> Floats:
+    damping = SATURATION * (1 - LENGTH_PENALTY + LENGTH_PENALTY * passages.lengths / background.length)
+    scores: Floats = keyword_weights(question, background) @ (passages.counts / (passages.counts + damping))
+    return scores / np.float32(max(float(scores.max()), 1e-6))
+
+
+def _closeness(passages: Passages, meaning: Meaning | None, background: Background) -> Floats:
+    closeness = np.zeros(len(passages.rows), np.float32)
+    if meaning and len(passages.vectors):
+        closeness[passages.embedded] = passages.vectors @ distinctive(meaning.query, background)
+    return closeness.clip(0, 1)
+
+
+def _salience(rows: Sequence[Row]) -> Floats:
+    witnesses: dict[bytes, set[bytes]] = {}
+    for row in rows:
+        if row.witness:
+            witnesses.setdefault(row.id, set()).add(row.witness)
+    support = np.array([len(witnesses.get(row.id, ())) for row in rows], np.float32)
+    further = (support.clip(1, ENOUGH_WITNESSES) - 1) / (ENOUGH_WITNESSES - 1)
+    salience: Floats = (further + np.array([row.critical for row in rows], np.float32)) / 2
+    return salience
+
+
+def _above_floor(passages: Passages, question: Question, meaning: Meaning | None) -> NDArray[np.bool_]:
+    if question.is_overview:
+        return np.ones(len(passages.rows), bool)
+    topical = [keyword for keyword in question.keywords if not keyword.is_name]
+    held = passages.counts[np.array([not keyword.is_name for keyword in question.keywords], bool)] > 0
+    # A word that nothing holds counts twice: "tyre pressure" is not about the pressure cooker.
+    wanted = len(topical) + int((~held.any(axis=1)).sum())
+    relevant: NDArray[np.bool_] = held.sum(axis=0) >= max(ENOUGH_KEYWORDS * wanted, 1)
+    # One ideograph is part of too many words to be a sign by itself.
+    telling = np.array([len(keyword.forms[0]) > 1 for keyword in topical], bool)
+    has_keyword = held[telling].any(axis=0)
+    if meaning is None or not len(passages.vectors):
+        return relevant | has_keyword
+    embedded = passages.embedded
+    bar = np.where(has_keyword[embedded], RELATED_WITH_KEYWORD, RELATED)
+    relevant[embedded] |= _topical_cosines(passages.vectors, meaning) >= bar
+    return relevant | (has_keyword & ~embedded)
+
+
+def _topical_cosines(vectors: Floats, meaning: Meaning) -> Floats:
+    """Cosines with the query. Sentences that share only a name are close, so its direction is left out."""
+    if meaning.name is None:
+        return (vectors @ meaning.query - np.float32(meaning.baseline)) / np.float32(1 - meaning.baseline)
+    topic = unit(meaning.query - (meaning.query @ meaning.name) * meaning.name)
+    cosines: Floats = vectors @ topic / np.sqrt(np.maximum(1 - (vectors @ meaning.name) ** 2, 1e-3))
+    return cosines
