@@ -10,7 +10,7 @@ from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-TASK_PACKAGES = ("audit.tasks", "memory.tasks", "endorsement.tasks")
+TASK_PACKAGES = ("audit.tasks", "memory.tasks", "endorsement.tasks", "config.tasks")
 # A write waits no longer than this for a broker that does not answer. A sweep finds the work later.
 PUBLISH_SECONDS = 0.5
 
@@ -46,7 +46,7 @@ app.conf.update(
     task_publish_retry=False,
     task_routes=(route,),
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
 )
 app.set_default()
 signals.import_modules.connect(load_tasks)

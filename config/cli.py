@@ -1,19 +1,22 @@
 """The `onrecord` command: Django's command line, with the embedded services running around it."""
 
+import contextlib
 import os
 import sys
 import warnings
+from collections.abc import Iterator
 
 import django
 from django.conf import settings
 from django.core.management import execute_from_command_line, get_commands
-from django.db import connection
+from django.db import OperationalError, connection
 
 from config.runtime import programs
 from config.runtime.errors import StartupError
 from config.runtime.home import Home
 from config.runtime.lease import Lease
 from config.runtime.schema import migrate_if_behind
+from config.runtime.supervisor import follow_supervisor
 
 # These need no database, or start it themselves.
 STANDALONE = {
@@ -28,47 +31,58 @@ STANDALONE = {
 STANDALONE_OPTIONS = {"-h", "--help", "--bundle"}
 # These are about migrations, so they must see the database as it is.
 UNMIGRATED = {"migrate", "showmigrations", "sqlmigrate"}
+# These run for long, in several threads.
+DAEMONS = {"web", "worker"}
 INTERRUPTED = 130
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     try:
-        _run(sys.argv[1:] or ["help"])
+        _run(*sys.argv[1:])
     except StartupError as error:
         sys.exit(f"onrecord: {error}")
+    except OperationalError as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(f"onrecord: The database failed: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
 
 
-def _run(arguments: list[str]) -> None:
+def _run(name: str = "help", *options: str) -> None:
+    supervised = follow_supervisor()
+    if name in DAEMONS and not supervised:
+        os.environ.setdefault("ONRECORD_LOG_LEVEL", "info")
     django.setup()
-    name, *options = arguments
     # A command is a module, whose name cannot hold the hyphen that people type.
     if name.replace("-", "_") in get_commands():
         name = name.replace("-", "_")
-    command_line = ["onrecord", name, *options]
+    # A short command gains nothing from a pool, which would also hide why a connection failed.
+    pool = connection.settings_dict["OPTIONS"].pop("pool")
+    # makemigrations looks at the database if there is one, and needs none.
+    warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
 
-    standalone = name in STANDALONE or any(
-        option.partition("=")[0] in STANDALONE_OPTIONS for option in options
-    )
-    if standalone or name not in get_commands():
-        if name == "makemigrations":
-            # It looks at the database if there is one, and would wait for the pool to give up.
-            del connection.settings_dict["OPTIONS"]["pool"]
-            warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
-        execute_from_command_line(command_line)
-        return
-
-    embedded = "postgres" in settings.ONRECORD_EMBEDDED
-    with Lease(Home(settings.ONRECORD_HOME), settings.ONRECORD_EMBEDDED):
-        if embedded:
-            # `dbshell` and `backup` then find the client programs that match the server.
-            os.environ["PATH"] = os.pathsep.join([str(programs.folder()), *os.get_exec_path()])
-        try:
-            if embedded and name not in UNMIGRATED:
-                migrate_if_behind()
-            execute_from_command_line(command_line)
-        finally:
+    with _services(name) if _needs_services(name, options) and not supervised else contextlib.nullcontext():
+        if name in DAEMONS:
             connection.close()
-            connection.close_pool()  # type: ignore[attr-defined]
+            connection.settings_dict["OPTIONS"]["pool"] = pool
+        execute_from_command_line(["onrecord", name, *options])
+
+
+def _needs_services(name: str, options: tuple[str, ...]) -> bool:
+    if any(option.partition("=")[0] in STANDALONE_OPTIONS for option in options):
+        return False
+    return name in get_commands() and name not in STANDALONE
+
+
+@contextlib.contextmanager
+def _services(name: str) -> Iterator[None]:
+    with Lease(Home(settings.ONRECORD_HOME), settings.ONRECORD_EMBEDDED), contextlib.closing(connection):
+        # An external database is migrated only when its operator says so.
+        if "postgres" in settings.ONRECORD_EMBEDDED:
+            # `dbshell` then finds the client that matches the server.
+            os.environ["PATH"] = os.pathsep.join([str(programs.folder()), *os.get_exec_path()])
+            if name not in UNMIGRATED:
+                migrate_if_behind()
+        yield

@@ -2,7 +2,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from config.http import errors, probes
+from config.http import errors, metrics, probes
 
 urlpatterns = [
     path("api/v1/", include("endorsement.api.urls")),
@@ -10,6 +10,7 @@ urlpatterns = [
     path("api/v1/docs", TemplateView.as_view(template_name="api/reference.html"), name="api-docs"),
     path("livez", probes.live, name="livez"),
     path("readyz", probes.ready, name="readyz"),
+    path("metrics", metrics.scrape, name="metrics"),
     path("", include("endorsement.screens.urls")),
 ]
 

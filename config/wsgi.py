@@ -1,7 +1,35 @@
 import os
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
-application = get_wsgi_application()
+_django = get_wsgi_application()
+
+
+def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    response = _django(environ, start_response)
+    if response.streaming:
+        return response
+    # Granian sends a list in one write, and anything else piece by piece. Closing here also gives the
+    # database connection back before a slow client has read its answer.
+    try:
+        return list(response)
+    finally:
+        response.close()
+
+
+def _warm_up() -> None:
+    """Load now what the first request would otherwise wait for."""
+    from config.celery import load_tasks
+    from memory.retrieval.encoders import warm_up
+
+    reverse("livez")
+    load_tasks()
+    warm_up()
+
+
+_warm_up()

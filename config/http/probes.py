@@ -9,6 +9,15 @@ from django.views.decorators.http import require_safe
 from config.http.errors import problem
 
 
+def database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return False
+    return True
+
+
 @require_safe
 def live(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"status": "alive"})
@@ -17,9 +26,6 @@ def live(request: HttpRequest) -> HttpResponse:
 @require_safe
 def ready(request: HttpRequest) -> HttpResponse:
     """Only the database counts: without the broker or a model, writes, decisions and checks still work."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except Error:
+    if not database_answers():
         return problem(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", "The database cannot be reached.")
     return JsonResponse({"status": "ready"})

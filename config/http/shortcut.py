@@ -1,10 +1,13 @@
 """Lets API requests skip the middleware that only a browser needs."""
 
 from collections.abc import Callable
+from typing import cast
 
 from django.core.handlers.base import BaseHandler
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 API_PREFIX = "/api/"
 # A page, though it lives among the API's routes.
@@ -20,14 +23,15 @@ class _ViewsOnly(BaseHandler):
 class ApiShortcut:
     """A token is the whole credential, so sessions, CSRF and lock-out have nothing to do there."""
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+    def __init__(self, get_response: Handler) -> None:
         self._for_browsers = get_response
-        self._for_programs = convert_exception_to_response(_ViewsOnly()._get_response)  # type: ignore[attr-defined]
+        views = _ViewsOnly()._get_response  # type: ignore[attr-defined]
+        self._for_programs = cast("Handler", convert_exception_to_response(views))
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith(API_PREFIX) or request.path_info == REFERENCE_PATH:
             return self._for_browsers(request)
-        response: HttpResponseBase = self._for_programs(request)
+        response = self._for_programs(request)
         if isinstance(response, HttpResponse):
             response.headers.setdefault("Content-Length", str(len(response.content)))
         return response

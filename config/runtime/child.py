@@ -19,20 +19,23 @@ Process = subprocess.Popen[bytes]
 
 
 class Child:
-    """`spawn` must start the process in a session of its own, so that its descendants end with it."""
+    """`spawn` must start the process in a session of its own, so that its descendants end with it.
+
+    A process that would outlive a killed supervisor needs a `note`.
+    """
 
     def __init__(
         self,
         name: str,
         spawn: Callable[[], Process],
-        notes: Path,
         *,
+        note: Path | None = None,
         stop_signal: signal.Signals = signal.SIGTERM,
         grace: float = GRACE_SECONDS,
     ) -> None:
         self.name = name
         self._spawn = spawn
-        self._note = notes / f"{name}.pid"
+        self._note = note
         self._stop_signal = stop_signal
         self._grace = grace
         self._process: Process | None = None
@@ -43,10 +46,11 @@ class Child:
         return self._process is not None and self._process.poll() is None
 
     def start(self) -> None:
-        self.end_stray()
+        self._end_stray()
         self._process = self._spawn()
         self._started = time.monotonic()
-        write_note(self._note, self._process.pid)
+        if self._note:
+            write_note(self._note, self._process.pid)
 
     def revive(self) -> bool:
         """Start the process again if it has died. True when it was."""
@@ -56,9 +60,9 @@ class Child:
         self.start()
         return True
 
-    def end_stray(self) -> None:
+    def _end_stray(self) -> None:
         """End the process that a killed supervisor left behind, if there is one."""
-        if stray := read_note(self._note):
+        if self._note and (stray := read_note(self._note)):
             with contextlib.suppress(psutil.NoSuchProcess, ProcessLookupError):
                 stray.send_signal(self._stop_signal)
                 wait_for_exit(stray, self._grace)
@@ -73,7 +77,6 @@ class Child:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 self._process.wait(max(0, asked_at + self._grace - time.monotonic()))
             self._kill_group()
-            self._note.unlink(missing_ok=True)
 
     def _kill_group(self) -> None:
         if self._process is not None:
@@ -101,18 +104,18 @@ def read_note(path: Path) -> psutil.Process | None:
     try:
         pid, created = path.read_text().split()
         process = psutil.Process(int(pid))
-        return process if process.create_time() == float(created) and _is_alive(process) else None
+        return process if process.create_time() == float(created) and is_alive(process) else None
     except (FileNotFoundError, ValueError, psutil.Error):
         return None
 
 
 def wait_for_exit(process: psutil.Process, seconds: float) -> None:
     deadline = time.monotonic() + seconds
-    while _is_alive(process) and time.monotonic() < deadline:
+    while is_alive(process) and time.monotonic() < deadline:
         time.sleep(0.01)
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def is_alive(process: psutil.Process) -> bool:
     # In a container with no init, an orphan that has exited stays a zombie for ever.
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE

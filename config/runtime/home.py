@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import secrets
+import stat
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +69,14 @@ class Home:
             raise StartupError(
                 f"Cannot keep data in {self.path} ({error.strerror}). Set ONRECORD_HOME to a folder of yours."
             ) from error
+
+    def prepare_sockets(self) -> None:
+        self.sockets.mkdir(mode=0o700, exist_ok=True)
+        found = self.sockets.lstat()
+        if found.st_uid != os.geteuid() or not stat.S_ISDIR(found.st_mode):
+            raise StartupError(f"{self.sockets} is needed for sockets, but another user made it. Remove it.")
+        # Under root, PostgreSQL's own user must pass through to its folder inside.
+        self.sockets.chmod(0o711 if os.geteuid() == 0 else 0o700)
 
     def secret_key(self) -> str:
         """Django's signing key, generated on first use."""

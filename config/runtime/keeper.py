@@ -9,7 +9,6 @@ import contextlib
 import os
 import shutil
 import signal
-import stat
 import sys
 import threading
 import time
@@ -41,21 +40,18 @@ class Keeper:
         write_note(self._home.run / "keeper.pid", os.getpid())
         try:
             self._start()
-        except StartupError as error:
-            stop_all(self._children)
-            _report(str(error))
-            return
-        try:
             _report(READY)
             while not self._stop.wait(WATCH_SECONDS) and not self._is_deserted():
                 for child in self._children:
                     child.revive()
+        except StartupError as error:
+            _report(str(error))
         finally:
             stop_all(self._children)
             shutil.rmtree(self._home.sockets, ignore_errors=True)
 
     def _start(self) -> None:
-        _make_socket_folder(self._home.sockets)
+        self._home.prepare_sockets()
         for child in self._children:
             if child.name == "postgres":
                 postgres.prepare(self._home)
@@ -80,15 +76,6 @@ class Keeper:
             self._gate.release()
             return False
         return True
-
-
-def _make_socket_folder(folder: Path) -> None:
-    folder.mkdir(mode=0o700, exist_ok=True)
-    found = folder.lstat()
-    if found.st_uid != os.geteuid() or not stat.S_ISDIR(found.st_mode):
-        raise StartupError(f"{folder} is needed for sockets, but another user made it. Have it removed.")
-    # PostgreSQL's own user must pass through to its folder inside.
-    folder.chmod(0o711 if os.geteuid() == 0 else 0o700)
 
 
 def _report(line: str) -> None:

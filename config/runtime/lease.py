@@ -68,7 +68,7 @@ class Lease:
             # It may outlive us, so it shares neither our terminal's signals nor our output.
             os.posix_spawn(
                 sys.executable,
-                [sys.executable, "-P", "-m", "config.runtime.keeper", self._home.path, *self._services],
+                [sys.executable, "-P", "-m", "config.runtime.keeper", str(self._home.path), *self._services],
                 os.environ,
                 setsid=True,
                 file_actions=[

@@ -70,11 +70,12 @@ def prepare(home: Home) -> None:
 
 def child(home: Home) -> Child:
     # SIGINT is PostgreSQL's fast shutdown. SIGTERM would wait for every client to leave.
-    return Child("postgres", lambda: _spawn(home), home.run, stop_signal=signal.SIGINT, grace=STOP_SECONDS)
+    note = home.run / "postgres.pid"
+    return Child("postgres", lambda: _spawn(home), note=note, stop_signal=signal.SIGINT, grace=STOP_SECONDS)
 
 
 def is_ready(home: Home) -> bool:
-    probe = [programs.folder() / "pg_isready", "-q", "-h", home.database_sockets, "-U", ROLE, "-d", DATABASE]
+    probe = [str(programs.folder() / "pg_isready"), "-q", f"--host={home.database_sockets}", "-U", ROLE]
     return subprocess.run(probe, env={}, check=False).returncode == 0
 
 

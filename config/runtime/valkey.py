@@ -9,7 +9,7 @@ from config.runtime.home import Home
 
 
 def child(home: Home) -> Child:
-    return Child("valkey", lambda: _spawn(home), home.run)
+    return Child("valkey", lambda: _spawn(home), note=home.run / "valkey.pid")
 
 
 def is_ready(home: Home) -> bool:

@@ -5,23 +5,22 @@ import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from config.runtime.address import DEFAULT_HOST, DEFAULT_PORT, Address
 from config.runtime.errors import StartupError
 from config.runtime.home import Home
 from config.settings import environment
 
-DEFAULT_PORT = 8000
-
 
 def _base_url(home: Home) -> str:
-    url = environment.text("ONRECORD_BASE_URL").rstrip("/")
+    url = environment.url("ONRECORD_BASE_URL", ("http", "https"), "https://memory.example.org").rstrip("/")
     if not url:
         try:
             return home.url_file.read_text()
         except OSError:
-            return f"http://127.0.0.1:{DEFAULT_PORT}"
+            return Address(DEFAULT_HOST, DEFAULT_PORT).url
     parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query:
-        raise StartupError(f"ONRECORD_BASE_URL must look like https://memory.example.org, not {url!r}.")
+    if not parts.hostname or parts.path or parts.query:
+        raise StartupError(f"ONRECORD_BASE_URL must have a host and no path, unlike {url!r}.")
     return url
 
 
@@ -52,6 +51,8 @@ ONRECORD_RATE_LIMIT = _rate_limit()
 ONRECORD_RECEIPT_DAYS = environment.number("ONRECORD_RECEIPT_DAYS", 365, least=0)
 ONRECORD_VERIFY_MINUTES = environment.number("ONRECORD_VERIFY_MINUTES", 60)
 ONRECORD_WEBHOOKS_ALLOW_PRIVATE = environment.flag("ONRECORD_WEBHOOKS_ALLOW_PRIVATE")
+ONRECORD_WEB_PROCESSES = environment.number("ONRECORD_WEB_PROCESSES", 1)
+ONRECORD_METRICS_TOKEN = environment.text("ONRECORD_METRICS_TOKEN")
 
 # The product sends no telemetry. These libraries read the variables when they are imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -6,56 +6,41 @@ from urllib.parse import urlsplit
 import environ
 
 from config.runtime import postgres
-from config.runtime.errors import StartupError
 from config.runtime.home import Home
 from config.settings import environment
 from config.settings.product import ONRECORD_BASE_URL
 
-# How long a request waits for a connection before it is answered with 503.
-DATABASE_WAIT_SECONDS = 2
+# How long a request waits for the pool before it asks whether the database is there at all.
+POOL_SECONDS = 0.25
+# A host that has vanished sends no refusal, and TCP alone would wait a quarter of an hour for it.
+NETWORK_LIMITS = {
+    "connect_timeout": 3,
+    "keepalives_idle": 3,
+    "keepalives_interval": 1,
+    "tcp_user_timeout": 5000,
+}
 
 
 def _database(home: Home) -> dict[str, Any]:
-    url = environment.text("DATABASE_URL")
-    if not url:
-        database = {
-            "NAME": postgres.DATABASE,
-            "USER": postgres.ROLE,
-            "HOST": str(home.database_sockets),
-            "PORT": 5432,
-        }
-    elif urlsplit(url).scheme in ("postgres", "postgresql"):
-        database = environ.Env.db_url_config(url)
-    else:
-        raise StartupError("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE.")
+    url = environment.url(
+        "DATABASE_URL", ("postgres", "postgresql"), "postgresql://USER:PASSWORD@HOST/DATABASE"
+    )
+    embedded = {
+        "NAME": postgres.DATABASE,
+        "USER": postgres.ROLE,
+        "HOST": str(home.database_sockets),
+        "PORT": 5432,
+    }
+    database: dict[str, Any] = environ.Env.db_url_config(url) if url else embedded
     pool = {
         "min_size": 1,
-        "max_size": environment.number("ONRECORD_DATABASE_CONNECTIONS", 16),
-        "timeout": DATABASE_WAIT_SECONDS,
+        "max_size": environment.number("ONRECORD_DATABASE_CONNECTIONS", 8),
+        "timeout": POOL_SECONDS,
         # The pool's pauses between attempts double. Giving up early lets the next request try at once.
-        "reconnect_timeout": DATABASE_WAIT_SECONDS,
+        "reconnect_timeout": POOL_SECONDS,
     }
-    options = {"connect_timeout": DATABASE_WAIT_SECONDS, "pool": pool, **database.get("OPTIONS", {})}
-    return {
-        **database,
-        "ENGINE": "django.db.backends.postgresql",
-        "CONN_HEALTH_CHECKS": True,
-        "OPTIONS": options,
-    }
-
-
-def _redis_url(home: Home) -> str:
-    url = environment.text("REDIS_URL", f"unix://{home.broker_socket}")
-    if urlsplit(url).scheme not in ("redis", "rediss", "unix"):
-        raise StartupError("REDIS_URL must look like redis://HOST:PORT/0, rediss://HOST or unix:///PATH.")
-    return url
-
-
-def _mail() -> dict[str, Any]:
-    url = environment.text("EMAIL_URL")
-    if url and urlsplit(url).scheme not in environ.Env.EMAIL_SCHEMES:
-        raise StartupError("EMAIL_URL must look like smtp+tls://USER:PASSWORD@HOST:587.")
-    return dict(environ.Env.email_url_config(url or "dummymail://"))
+    options = {**NETWORK_LIMITS, **database.get("OPTIONS", {}), "pool": pool}
+    return {**database, "ENGINE": "config.database", "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
 _home = Home.from_environment()
@@ -67,10 +52,14 @@ ONRECORD_EMBEDDED = tuple(
 )
 DATABASES = {"default": _database(_home)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-REDIS_URL = _redis_url(_home)
+REDIS_URL = (
+    environment.url("REDIS_URL", ("redis", "rediss", "unix"), "redis://HOST:6379/0")
+    or f"unix://{_home.broker_socket}"
+)
 
-_email = _mail()
-ONRECORD_MAIL_ENABLED = bool(environment.text("EMAIL_URL"))
+_email_url = environment.url("EMAIL_URL", environ.Env.EMAIL_SCHEMES, "smtp+tls://USER:PASSWORD@HOST:587")
+_email = environ.Env.email_url_config(_email_url or "dummymail://")
+ONRECORD_MAIL_ENABLED = bool(_email_url)
 EMAIL_BACKEND = _email["EMAIL_BACKEND"]
 EMAIL_HOST = _email["EMAIL_HOST"]
 EMAIL_PORT = _email["EMAIL_PORT"] or 25

@@ -46,6 +46,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "config.http.observer.Observer",
     "django.middleware.security.SecurityMiddleware",
     "config.http.shortcut.ApiShortcut",
     # API requests see nothing below this line.
@@ -119,10 +120,13 @@ CONTENT_SECURITY_POLICY = {
     },
 }
 
+# Cookies ignore ports, so two homes on one machine would otherwise sign each other out.
+SESSION_COOKIE_NAME = f"session-{_public.port}" if _public.port else "session"
 CSRF_TRUSTED_ORIGINS = [ONRECORD_BASE_URL]
 if _public.scheme == "https":
     # The web server speaks plain HTTP, so an https address means that a proxy ends TLS in front of it.
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    AXES_CLIENT_IP_CALLABLE = "config.http.proxy.client_address"
     SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = [r"^(livez|readyz|metrics)$"]
     SECURE_HSTS_SECONDS = int(timedelta(days=365).total_seconds())

@@ -1,0 +1,50 @@
+import contextlib
+import copy
+import os
+import tempfile
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+from granian.server import Server
+
+from config.runtime.address import Address, add_address_arguments
+
+# Threads wait on PostgreSQL and the embedder with the GIL released. More than this only queue for it.
+THREADS = 8
+# How long a request in flight may take to finish once we are told to stop.
+DRAIN_SECONDS = 3
+
+
+class Command(BaseCommand):
+    help = "Run the web server alone."
+    requires_system_checks = ()
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+
+    def handle(self, *, host: str, port: int, **_: Any) -> None:
+        Address(host, port).require_free()
+        with contextlib.ExitStack() as cleanup:
+            if settings.ONRECORD_WEB_PROCESSES > 1:
+                # A scrape reaches one process, which reads the others' counts from here.
+                folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="onrecord-metrics-"))
+                os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+            Server(
+                "config.wsgi:application",
+                interface=Interfaces.WSGI,
+                http=HTTPModes.http1,
+                websockets=False,
+                address=host,
+                port=port,
+                workers=settings.ONRECORD_WEB_PROCESSES,
+                blocking_threads=THREADS,
+                respawn_failed_workers=True,
+                respawn_interval=0.5,
+                workers_kill_timeout=DRAIN_SECONDS,
+                log_level=LogLevels.error,
+                log_dictconfig=copy.deepcopy(settings.LOGGING),
+            ).serve()
