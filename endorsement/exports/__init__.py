@@ -1,0 +1,1 @@
+"""Taking facts out as files."""

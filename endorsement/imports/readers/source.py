@@ -1,0 +1,136 @@
+"""Telling what kind of file this is, from its content and never from its name."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from typing import IO, Any
+
+from endorsement.imports.readers import own_export
+from endorsement.imports.readers.dates import SPREADSHEET_EPOCH
+from endorsement.imports.readers.delimited import SEPARATORS, delimited_rows
+from endorsement.imports.readers.encoding import find_encoding, opened
+from endorsement.imports.readers.json_records import JsonRecords
+from endorsement.imports.readers.json_values import document_items, is_json_lines, line_items, looks_like_json
+from endorsement.imports.readers.limits import BLOCK, MAX_FILE_BYTES, MEGABYTE
+from endorsement.imports.readers.options import Option, Options
+from endorsement.imports.readers.rows import FileError, Format, Notes, Problem, Record, Skip, quoted
+from endorsement.imports.readers.table import Header, Rows, find_header, require_usable, table_records
+from endorsement.imports.readers.workbook import Workbook
+
+TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it, and import each part."
+
+_OTHER_FILES = (
+    (
+        b"\xd0\xcf\x11\xe0",
+        "This is an old or password-protected Excel file. Save it as plain xlsx or as CSV.",
+    ),
+    (b"%PDF", "This is a PDF. Import the spreadsheet that it was made from."),
+    (b"\x1f\x8b", "This file is compressed with gzip. Unpack it first."),
+    (b"<?xml", "This is XML. Import reads CSV, xlsx, JSON and JSON Lines, and FHIR as JSON."),
+)
+# JSON Lines whose first line is broken.
+_JSON_SECOND_LINE = re.compile(r'.*\r?\n\{\s*"\w+"\s*:')
+_BINARY = re.compile("[\x00-\x08\x0e-\x1a]")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file whose records can be read any number of times."""
+
+    format: Format
+    records: Callable[[], Iterator[Record | Problem | Skip]]
+    # From each heading or key to its field, or to "". For JSON it fills as the records are read.
+    columns: Mapping[str, str]
+    sheets: tuple[str, ...] = ()
+    epoch: date = SPREADSHEET_EPOCH
+
+
+def open_source(file: IO[bytes], options: Options, notes: Notes) -> Source:
+    if file.seek(0, 2) > MAX_FILE_BYTES:
+        raise FileError(TOO_LARGE)
+    file.seek(0)
+    start = file.read(4096)
+    if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        return _workbook(Workbook(file), options, notes)
+    for signature, message in _OTHER_FILES:
+        if start.startswith(signature):
+            raise FileError(message)
+    # JSON is UTF-8 by its standard, so there a stray byte spoils one line and raises no question.
+    fallback = (
+        "utf-8" if looks_like_json(start.decode("latin-1")) or _is_binary(start.decode("latin-1")) else ""
+    )
+    encoding = find_encoding(file, options.encoding, notes, fallback=fallback)
+    with opened(file, encoding) as text:
+        head = text.read(BLOCK)
+    if _is_binary(head):
+        raise FileError("This is not a text file or a workbook. Import reads CSV, xlsx, JSON and JSON Lines.")
+    if looks_like_json(head) or _JSON_SECOND_LINE.match(head):
+        return _json(file, encoding, options, notes)
+    return _delimited(file, encoding, options, notes)
+
+
+def _is_binary(text: str) -> bool:
+    """One control character is a bad row. One in every twenty characters is a picture or a program."""
+    return len(_BINARY.findall(text)) > max(len(text) // 20, 4)
+
+
+def _delimited(file: IO[bytes], encoding: str, options: Options, notes: Notes) -> Source:
+    found = {s: find_header(delimited_rows(file, encoding, s), options.columns) for s in SEPARATORS}
+    separator = max(found, key=lambda s: header.merit if (header := found[s]) else (0, False, 0))
+    kind = Format.TSV if separator == "\t" else Format.CSV
+    return _table(partial(delimited_rows, file, encoding, separator), found[separator], kind, options, notes)
+
+
+def _workbook(workbook: Workbook, options: Options, notes: Notes) -> Source:
+    names = workbook.visible
+    if options.sheet:
+        names = tuple(name for name in workbook.names if name.casefold() == options.sheet.casefold())
+        if not names:
+            listed = ", ".join(map(quoted, workbook.names))
+            raise FileError(
+                f"There is no sheet {quoted(options.sheet)}, only {listed}.", Option.SHEET, workbook.names
+            )
+    headers = {
+        name: header for name in names if (header := find_header(workbook.rows(name), options.columns))
+    }
+    if not headers:
+        raise FileError("The workbook is empty.")
+    # A sheet of notes can have the one word "Notes" at its top, and is no rival to a table.
+    tables = [name for name, header in headers.items() if header.columns.makes_claims and header.merit[0] > 1]
+    if len(tables) > 1:
+        listed = ", ".join(map(quoted, tables))
+        raise FileError(f"Several sheets could be imported: {listed}.", Option.SHEET, workbook.names)
+    name = tables[0] if tables else max(headers, key=lambda name: headers[name].merit)
+    if len(headers) > 1:
+        notes.add(f"Only the sheet {quoted(name)} is imported.")
+    table = _table(partial(workbook.rows, name), headers[name], Format.WORKBOOK, options, notes)
+    return Source(table.format, table.records, table.columns, workbook.names, workbook.epoch)
+
+
+def _table(
+    rows: Callable[[], Rows], found: Header | None, kind: Format, options: Options, notes: Notes
+) -> Source:
+    header = require_usable(found, options.columns)
+    columns = dict(zip(header.columns.headings, header.columns.fields, strict=True))
+    columns.pop("", None)
+    exported = own_export.is_exported_table(header.columns.headings)
+    return Source(kind, lambda: table_records(rows(), header, kind, notes), {} if exported else columns)
+
+
+def _json(file: IO[bytes], encoding: str, options: Options, notes: Notes) -> Source:
+    if is_json_lines(file, encoding):
+        if own_export.is_bundle(next(line_items(file, encoding))):
+            return Source(Format.EXPORT, lambda: own_export.bundle_records(line_items(file, encoding)), {})
+        by_line = JsonRecords(Format.JSON_LINES, options.columns, notes)
+        return Source(Format.JSON_LINES, lambda: by_line.read(line_items(file, encoding)), by_line.keys)
+    reader = JsonRecords(Format.JSON, options.columns, notes)
+
+    def records() -> Iterator[Record | Problem | Skip]:
+        envelope: dict[str, Any] = {}
+        yield from reader.read(document_items(file, encoding, envelope))
+        if envelope.get("next"):
+            notes.add("This is one page of a longer list. Export and import the other pages too.")
+
+    return Source(Format.JSON, records, reader.keys)

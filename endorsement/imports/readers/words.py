@@ -1,0 +1,24 @@
+"""The word lists in `words.toml`, and the one way in which a file's words are compared with them."""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from importlib.resources import files
+
+WORDS = tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8"))
+
+
+@lru_cache(maxsize=1024)
+def _fold(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", word).casefold() if c.isalnum())
+
+
+def fold(word: object) -> str:
+    """Without case, accents, spaces or punctuation."""
+    # No listed word is this long, and the cache must not keep whole cells.
+    return _fold(str(word)[:120])
+
+
+def folded(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(fold, words))
