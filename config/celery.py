@@ -1,4 +1,4 @@
-"""The Celery application. A task names its own queue and period: `@shared_task(queue="bulk", every=60)`."""
+"""The Celery application. Jobs declare their own queue and period, with `memory.jobs.job`."""
 
 import os
 import pkgutil
@@ -7,6 +7,8 @@ from importlib.util import find_spec
 
 from celery import Celery, signals
 from django.conf import settings
+
+from memory.jobs import ROUTES
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -21,12 +23,11 @@ def load_tasks(**_: object) -> None:
             import_module(f"{package}.{module.name}")
 
 
-def route(name: str, *_: object, **__: object) -> dict[str, str] | None:
-    """Send a task that is published by name alone to the queue that it declares."""
-    if name not in app.tasks:
+def route(name: str, *_: object, **__: object) -> dict[str, str]:
+    """The queue that a job declares, even if it is published by name before its module is loaded."""
+    if name not in ROUTES:
         load_tasks()
-    queue = getattr(app.tasks.get(name), "queue", None)
-    return {"queue": queue} if queue else None
+    return {"queue": ROUTES.get(name, "default")}
 
 
 app = Celery("onrecord")

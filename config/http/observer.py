@@ -11,13 +11,12 @@ from django.http import HttpRequest, HttpResponseBase
 
 from config import logs
 from config.http.metrics import REQUEST_SECONDS
+from config.http.shortcut import POLLED_PATHS
 
 logger = logging.getLogger(__name__)
 
 # A proxy's own id is kept, if it can be nothing but an id.
 ACCEPTABLE_ID = re.compile(r"[A-Za-z0-9._-]{8,64}")
-# Asked every few seconds by machines, and of no interest while they succeed.
-POLLED = {"/livez", "/readyz", "/metrics"}
 
 
 class Observer:
@@ -43,6 +42,6 @@ def _record(request: HttpRequest, status: int, seconds: float) -> None:
     # Every label is a series for ever, so a client must not be able to invent one.
     method = request.method if request.method in HTTPMethod.__members__ else "OTHER"
     REQUEST_SECONDS.labels(route, method, status).observe(seconds)
-    if route not in POLLED or status != 200:
+    if route not in POLLED_PATHS or status != 200:
         fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
         logger.info("request", extra={"fields": fields})

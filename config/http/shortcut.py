@@ -12,6 +12,12 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 API_PREFIX = "/api/"
 # A page, though it lives among the API's routes.
 REFERENCE_PATH = "/api/v1/docs"
+# Asked for by machines, often by an address that is no allowed host.
+POLLED_PATHS = {"/livez", "/readyz", "/metrics"}
+
+
+def is_for_programs(path: str) -> bool:
+    return path in POLLED_PATHS or (path.startswith(API_PREFIX) and path != REFERENCE_PATH)
 
 
 class _ViewsOnly(BaseHandler):
@@ -29,7 +35,7 @@ class ApiShortcut:
         self._for_programs = cast("Handler", convert_exception_to_response(views))
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if not request.path_info.startswith(API_PREFIX) or request.path_info == REFERENCE_PATH:
+        if not is_for_programs(request.path_info):
             return self._for_browsers(request)
         response = self._for_programs(request)
         if isinstance(response, HttpResponse):

@@ -9,6 +9,7 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 from config.celery import load_tasks
+from memory.jobs import PERIODS
 
 logger = logging.getLogger(__name__)
 
@@ -27,14 +28,11 @@ class SharedScheduler(Scheduler):
     def setup_schedule(self) -> None:
         load_tasks()
         self._redis = redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2)
-        self._periods: dict[str, float] = {
-            name: every for name, task in self.app.tasks.items() if (every := getattr(task, "every", None))
-        }
         self._reachable = True
 
     def tick(self, *_: Any, **__: Any) -> float:
         try:
-            for name, every in self._periods.items():
+            for name, every in PERIODS.items():
                 if self._redis.set(f"onrecord:due:{name}", 1, nx=True, px=int(every * 1000)):
                     self.app.send_task(name, expires=max(every, STALE_SECONDS))
         except (redis.RedisError, OperationalError) as error:
