@@ -46,6 +46,15 @@ def literal(vector: Floats) -> str:
     return "[" + ",".join(f"{value:.5g}" for value in vector.tolist()) + "]"
 
 
+def use_indexes(wanted: int) -> None:
+    """For the rest of the transaction, have a graph search go on until enough rows pass its filters."""
+    fetch(
+        "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),"
+        " set_config('hnsw.ef_search', %(breadth)s, true), set_config('jit', 'off', true)",
+        {"breadth": str(wanted)},
+    )
+
+
 def shortlist(
     source: Source, question: Question, meaning: Meaning | None, sample: Passages, limit: int
 ) -> tuple[Passages, Background]:
@@ -61,12 +70,7 @@ def shortlist(
         lists += _nearest_lists(source, len(meaning.query), NEAREST + limit)
     ids = "ARRAY(" + " UNION ".join(f"({each})" for each in lists) + ")" if lists else "'{}'::bigint[]"
     with transaction.atomic():
-        fetch(
-            "SELECT set_config('hnsw.iterative_scan', 'relaxed_order', true),"
-            " set_config('hnsw.ef_search', %(breadth)s, true), set_config('jit', 'off', true),"
-            " set_config('enable_seqscan', 'off', true)",
-            {"breadth": str(NEAREST + limit)},
-        )
+        use_indexes(NEAREST + limit)
         sql = _READ.format(columns=COLUMNS, ids=ids, owners=source.owners, key=source.key)
         rows = as_rows(fetch_binary(sql, params))
     passages = Passages(rows if rows and not question.is_overview else [*rows, *sample.rows], question)

@@ -1,15 +1,14 @@
 """Background indexing. The rows say what is left to do, so each task is its own sweep."""
 
-from celery import shared_task
-
 from memory.background import after_commit
+from memory.jobs import job
 from memory.retrieval.embedding import BATCH_SIZE, due, embed_batch, promote_batch
 from memory.retrieval.encoders import passage_encoder
 from memory.retrieval.indexing import unembedded
 from memory.retrieval.turns import turn_at
 
 
-@shared_task(name="memory.embed_passages", queue="indexing", every=2)
+@job("memory.embed_passages", queue="indexing", every=2)
 def embed_passages() -> None:
     """Embed what is new, what failed before, and what another model embedded."""
     # Loaded even with nothing to do, so that the first write does not wait for torch to start.
@@ -22,7 +21,7 @@ def embed_passages() -> None:
         after_commit("memory.embed_passages")
 
 
-@shared_task(name="memory.index_large_subjects", queue="bulk", every=60)
+@job("memory.index_large_subjects", queue="bulk", every=60)
 def index_large_subjects() -> None:
     with turn_at("large subjects") as ours:
         more = ours and promote_batch()

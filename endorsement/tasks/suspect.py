@@ -1,0 +1,23 @@
+"""Looks for suspected conflicts. The rows say what is left to do, so the task is its own sweep."""
+
+from django.conf import settings
+
+from endorsement.suspicion.comparing import compare_batch, ready
+from endorsement.suspicion.inference import judge
+from memory.background import after_commit
+from memory.jobs import job
+from memory.retrieval.encoders import passage_encoder
+from memory.retrieval.turns import turn_at
+
+
+@job("endorsement.suspect_conflicts", queue="inference", every=2)
+def suspect_conflicts() -> None:
+    if not settings.ONRECORD_NLI_MODEL or not ready().exists():
+        return
+    encoder, model = passage_encoder(), judge()
+    if encoder is None or model is None:
+        return
+    with turn_at("comparing") as ours:
+        tried = ours and compare_batch(encoder, model.contradiction)
+    if tried and ready().exists():
+        after_commit("endorsement.suspect_conflicts")

@@ -1,0 +1,55 @@
+"""Finds the facts of the same subject that are nearest in meaning to a given one."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from memory.enums import Status
+from memory.models import Fact
+from memory.models.index import GRAPH_DIMENSIONS, Passage
+from memory.retrieval.large import use_indexes
+from memory.sql import fetch
+
+_OWN = """
+    SELECT vector::text, dimensions FROM memory_passage
+    WHERE fact_id = %(fact)s AND episode_id IS NULL AND start = 0 AND model = %(model)s"""
+_NEAREST = """
+    SELECT p.fact_id, {distance} AS distance FROM memory_passage p, LATERAL (
+        SELECT FROM memory_factstate s JOIN memory_fact f ON f.id = s.fact_id
+        WHERE s.fact_id = p.fact_id AND s.known_until IS NULL AND s.standing = ANY(%(standings)s::text[])
+          AND NOT s.corrected AND coalesce(s.valid_until > %(now)s, true)
+          AND f.entry < %(entry)s AND NOT f.steering OFFSET 0) live
+    WHERE p.subject_id = %(subject)s AND p.episode_id IS NULL AND p.start = 0 AND p.model = %(model)s
+      AND {part}
+    ORDER BY distance LIMIT {count}"""
+
+
+def earlier_neighbours(fact: Fact, model: str, standings: Sequence[Status], count: int) -> list[UUID]:
+    """Give live facts that were written before this one, so that each pair comes up once."""
+    own = fetch(_OWN, {"fact": fact.id, "model": model})
+    if not own:
+        return []
+    ((vector, width),) = own
+    exact = "p.vector <#> %(vector)s::halfvec"
+    parts = {"true": exact}
+    if width in GRAPH_DIMENSIONS:
+        graph = f"p.vector::halfvec({width}) <#> %(vector)s::halfvec({width})"
+        parts = {"NOT p.large": exact}
+        # The graph is shared, and would be searched from end to end for a subject that is not in it.
+        if Passage.objects.filter(subject_id=fact.subject_id, large=True).exists():
+            parts[f"p.large AND p.dimensions = {width}"] = graph
+    lists = (_NEAREST.format(distance=distance, part=part, count=count) for part, distance in parts.items())
+    sql = " UNION ALL ".join(f"({each})" for each in lists) + f" ORDER BY distance LIMIT {count}"
+    params = {
+        "vector": vector,
+        "model": model,
+        "subject": fact.subject_id,
+        "entry": fact.entry,
+        "standings": [str(standing) for standing in standings],
+        "now": timezone.now(),
+    }
+    with transaction.atomic():
+        use_indexes(count)
+        return [fact_id for fact_id, _ in fetch(sql, params)]
