@@ -1,33 +1,160 @@
-"""A name and its ingredients, read together."""
+"""A name and its ingredients read together, into what a rule needs to know."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from memory.food.vocabulary import Terms, covers, foods_in, label
+from memory.food.label import Label, read_label
+from memory.food.legibility import foreign_word, unreadable_part
+from memory.food.lexicon import VAGUE, Strength
+from memory.food.scan import Hit, Scan
+from memory.food.taxonomy import covers, is_known, label, within
+from memory.food.terms import Terms, term_tree
+from memory.food.tokens import COMMA, PUNCTUATION, Kind, Tokens, tokenise
+
+CERTAINTIES = ("may_contain", "likely", "contains")
+# A maker's declaration, with this many entries and lists of its own, is the recipe of the dish that it names.
+# A shorter or flat list is somebody's summary, and "korma" above it still counts.
+MIN_DECLARATION_ENTRIES = 12
+# Enough to show what to ask the cook about.
+MAX_VAGUE_PARTS = 5
+MAX_VAGUE_WORDS = 4
+MAX_MATCHED = 100
+# Too wide to suggest any one member: "animal products" does not make honey likely.
+_NO_MEMBERS_IMPLIED = frozenset(("animal", "slaughter_product", "legume", "nightshade"))
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(NamedTuple):
     food: str
-    label: str
     certainty: str
     matched: str
-    is_name: bool
+    is_name: bool  # the words name the food itself, not something made with it
+
+    @property
+    def label(self) -> str:
+        return label(self.food)
 
 
-@dataclass(frozen=True)
+class _Evidence(NamedTuple):
+    food: str
+    strength: Strength
+    hit: Hit
+    tokens: Tokens
+
+
+@dataclass(frozen=True, slots=True)
 class Dish:
-    sightings: tuple[Sighting, ...]
     has_ingredients: bool
-    unreadable: str = ""
-    vague: tuple[str, ...] = ()
+    unreadable: str  # a sample of the text that could not be read, or ""
+    vague: tuple[str, ...]
+    _texts: tuple[Tokens, ...]
+    _by_group: dict[str, list[_Evidence]]  # under its food, and every group above that
+    _unspecified: dict[str, list[_Evidence]]  # under its food alone: "nuts" may be any nut
 
     def find(self, *foods: str) -> Sighting | None:
-        return next((s for s in self.sightings for food in foods if covers(food, s.food)), None)
+        """The most certain sign of any of these foods, and the earliest of those."""
+        best: tuple[int, str, _Evidence] | None = None
+        for food in foods:
+            for sign in self._signs(food):
+                if best is None or sign[0] > best[0]:
+                    best = sign
+        if best is None:
+            return None
+        rank, food, (_, _, hit, tokens) = best
+        matched = tokens.written(hit.start, hit.end)[:MAX_MATCHED]
+        return Sighting(food, CERTAINTIES[rank], matched, hit.entry.name_of == food)
+
+    def _signs(self, food: str) -> Iterator[tuple[int, str, _Evidence]]:
+        for evidence in self._by_group.get(food, ()):
+            if evidence.strength is Strength.ALWAYS or not _is_ruled_out(food, evidence.hit):
+                yield (
+                    0 if evidence.hit.trace else 1 + (evidence.strength > Strength.LIKELY),
+                    evidence.food,
+                    evidence,
+                )
+        if not is_known(food):
+            for evidence in _own_evidence(self._texts, ((food.strip('"'), food),)):
+                yield 0 if evidence.hit.trace else 2, food, evidence
+        for group in sorted(within(food).intersection(self._unspecified) - {food}):
+            for evidence in self._unspecified[group]:
+                if not _is_ruled_out(food, evidence.hit):
+                    yield 0 if evidence.hit.trace else 1, food, evidence
+
+
+def _is_ruled_out(food: str, hit: Hit) -> bool:
+    return any(covers(absent, food) for absent in hit.ruled_out) if hit.ruled_out else False
 
 
 def read_dish(name: str, ingredients: str | Sequence[str] | None, terms: Terms = ()) -> Dish:
-    text = ingredients if isinstance(ingredients, str) else ", ".join(ingredients or ())
-    words = f"{name} {text}".replace(",", " ").split()
-    found = (Sighting(f, label(f), "contains", word, True) for word in words for f in foods_in(word, terms))
-    return Dish(tuple(found), bool(text.strip()))
+    # A full stop, because no claim, warning or phrase reaches across one.
+    text = ingredients if isinstance(ingredients, str) else " ; ".join(ingredients or ())
+    listed, title = read_label(tokenise(text)), read_label(tokenise(name))
+    if _is_declaration(listed):
+        for hit in title.scan.hits:
+            hit.drop(lambda meaning: meaning.strength < Strength.ALWAYS)
+    texts = (listed.scan.tokens, title.scan.tokens)
+    by_group: dict[str, list[_Evidence]] = {}
+    unspecified: dict[str, list[_Evidence]] = {}
+    for evidence in (*_evidence(listed.scan), *_evidence(title.scan), *_own_evidence(texts, terms)):
+        for group in within(evidence.food):
+            by_group.setdefault(group, []).append(evidence)
+        if not evidence.hit.specified and evidence.food not in _NO_MEMBERS_IMPLIED:
+            unspecified.setdefault(evidence.food, []).append(evidence)
+    vague = (e.hit for e in by_group.pop(VAGUE, ()) if e.tokens is texts[0] and not e.hit.trace)
+    return Dish(
+        has_ingredients=_lists_something(listed.scan),
+        unreadable=unreadable_part(texts[0]) or foreign_word(texts[1]),
+        vague=_vague_parts(listed.scan, vague),
+        _texts=texts,
+        _by_group=by_group,
+        _unspecified=unspecified,
+    )
+
+
+def _evidence(scan: Scan) -> list[_Evidence]:
+    return [
+        _Evidence(food, strength, hit, scan.tokens) for hit in scan.hits for food, strength in hit.meanings
+    ]
+
+
+def _own_evidence(texts: Iterable[Tokens], terms: Terms) -> Iterator[_Evidence]:
+    """A reading of its own, of which only the terms' hits are kept, so that a term can take nothing away."""
+    if not terms:
+        return
+    tree = term_tree(terms)
+    for tokens in texts:
+        if not tree.longer.keys().isdisjoint(tokens.words):
+            yield from (
+                e
+                for e in _evidence(read_label(tokens, tree).scan)
+                if not e.hit.entry.is_food and e.hit.entry.name_of
+            )
+
+
+def _is_declaration(listed: Label) -> bool:
+    return listed.sublists > 0 and listed.scan.tokens.words.count(COMMA) >= MIN_DECLARATION_ENTRIES - 1
+
+
+def _lists_something(scan: Scan) -> bool:
+    """False for "", "n/a", "see packaging", and for a claim or a warning with no list."""
+    if any(
+        hit.entry.is_food and not hit.trace and (hit.meanings or not hit.entry.meanings) for hit in scan.hits
+    ):
+        return True
+    in_hits = {index for hit in scan.hits if hit.entry.is_food for index in range(hit.start, hit.end)}
+    kinds = scan.tokens.kinds
+    return any(k is not Kind.NEUTRAL and i not in scan.cues and i not in in_hits for i, k in enumerate(kinds))
+
+
+def _vague_parts(scan: Scan, hits: Iterable[Hit]) -> tuple[str, ...]:
+    parts: dict[str, None] = {}
+    for hit in hits:
+        start = hit.start
+        while start > max(0, hit.end - MAX_VAGUE_WORDS) and scan.word(start - 1) not in PUNCTUATION:
+            if scan.has(start - 1, "and", "or", "with"):
+                break
+            start -= 1
+        parts[scan.tokens.written(start, hit.end)[:MAX_MATCHED]] = None
+        if len(parts) == MAX_VAGUE_PARTS:
+            break
+    return tuple(parts)

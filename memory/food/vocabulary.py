@@ -1,28 +1,24 @@
-"""Which foods there are, and which words name them."""
+"""What the rest of the project asks of the food vocabulary."""
 
-import re
+from memory.food import datafiles
+from memory.food.naming import food_of
+from memory.food.scan import scan
+from memory.food.taxonomy import ALLERGEN_GROUPS, covers, foods, is_known, label
+from memory.food.terms import Terms, term_tree
+from memory.food.tokens import tokenise
 
-Terms = tuple[tuple[str, str], ...]
-VERSION = "0"
-_PARENT = {"cashew": "tree_nut", "almond": "tree_nut", "walnut": "tree_nut", "wheat": "gluten"}
-_PARENT |= {"milk": "animal", "egg": "animal", "chicken": "meat"}
-_NAMES = {food: food for food in (*_PARENT, "peanut", "sesame", "soy", "fish", "gluten", "kiwi")}
-_NAMES |= {"kaju": "cashew", "tahini": "sesame"}
+__all__ = ["ALLERGEN_GROUPS", "VERSION", "Terms", "covers", "foods_in", "is_known", "known_foods", "label"]
 
-
-def covers(broad: str, narrow: str) -> bool:
-    return broad in (narrow, _PARENT.get(narrow))
-
-
-def label(food: str) -> str:
-    return food.replace("_", " ")
-
-
-def is_known(food: str) -> bool:
-    return food in _NAMES or food in _PARENT.values()
+# Raise the number when the same data would be read differently. The digest follows the data by itself.
+VERSION = f"1.{datafiles.digest()}"
 
 
 def foods_in(text: str, terms: Terms = ()) -> frozenset[str]:
-    names = _NAMES | dict(terms)
-    words = (word.removesuffix("s") for word in re.findall(r"\w+", text.lower()))
-    return frozenset(names[word] for word in words if word in names)
+    """The keys of the foods that the words name, denied or not: kaju gives cashew."""
+    hits = scan(tokenise(text), term_tree(terms) if terms else None).hits
+    return frozenset(food for hit in hits if (food := food_of(hit)))
+
+
+def known_foods() -> list[tuple[str, str]]:
+    """(key, label) for every food that a rule can name, in the order of the labels."""
+    return sorted(((key, food.label) for key, food in foods().items()), key=lambda pair: pair[1].lower())

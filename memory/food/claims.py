@@ -1,0 +1,209 @@
+"""Claims that a food is absent ("no nuts", "egg-free", "vegan"), and exactly how far each reaches.
+
+Every reach is the shortest that the words allow: a claim read too widely hides an allergen, while one read
+too narrowly only raises a false alarm.
+"""
+
+from memory.food.lexicon import Meaning, Strength
+from memory.food.scan import Cue, Hit, Scan
+from memory.food.taxonomy import covers
+from memory.food.tokens import CLOSE, COLON, COMMA, DASH, LINE, OPEN, PUNCTUATION, SLASH, STOP
+
+_PROMISES = {
+    "vegan": ("animal",),
+    "vegetarian": ("meat", "seafood", "slaughter_product"),
+    "dairy free": ("milk",),
+    "egg free": ("egg",),
+    "gluten free": ("gluten",),
+}
+_DENIALS = ("no", "without", "free from")
+_JOINS = ("and", "or", "with", "contains")
+# There is vegan cheese and vegan chicken, but whatever is called whey is milk.
+_NEVER_IMITATED = frozenset("whey casein caseinate lactose lactalbumin albumen ovalbumin lysozyme".split())
+# Nobody lists these as an ingredient, so in "gluten and dairy free bread" both are denied.
+_ONLY_IN_CLAIMS = frozenset(("gluten", "dairy", "lactose"))
+# "Lactose-free" says nothing about the rest of the milk.
+_LACTOSE = frozenset(("lactose", "laktose", "lactosa", "lattosio"))
+# The qualifiers that follow their noun: "fromage végétal".
+_AFTER_ONLY = frozenset(("vegetal", "vegetale", "vegetali", "vegetaux"))
+# No claim or qualified name is longer. The bound also keeps the work linear.
+MAX_REACH = 8
+MAX_LIST = 40
+
+
+def apply_claims(scan: Scan) -> None:
+    for cue in scan.cues_for(*_DENIALS, "free", *_PROMISES):
+        if _is_hedged(scan, cue):
+            continue
+        if "free" in cue.roles:
+            _apply_free(scan, cue)
+        elif not cue.roles.isdisjoint(_DENIALS):
+            _apply_denial(scan, cue)
+        else:
+            foods = tuple(food for role in cue.roles for food in _PROMISES.get(role, ()))
+            if scan.word(cue.start) not in _AFTER_ONLY:
+                _qualify(scan, _following(scan, cue.end), foods, imitated=True)
+            _qualify(scan, _preceding(scan, cue.start, cue.end), foods, imitated=True)
+    for cue in scan.cues_for("imitation"):
+        for hit in _ending_at(scan, cue.start):
+            if not hit.entry.name_of or covers("animal", hit.entry.name_of):
+                hit.doubt()
+
+
+def _is_hedged(scan: Scan, cue: Cue) -> bool:
+    """ "Not nut-free", "cannot be guaranteed free from nuts"."""
+    for index in range(cue.start - 1, cue.start - MAX_REACH, -1):
+        if scan.word(index) in PUNCTUATION:
+            break
+        if scan.has(index, "not") or (scan.has(index, "trace") and "guarantee" in scan.word(index)):
+            return True
+    return False
+
+
+def _apply_denial(scan: Scan, cue: Cue) -> None:
+    denied, end = _denied_list(scan, cue)
+    foods = _deny(scan, denied)
+    # "Pesto without nuts": the dish loses what it only usually has.
+    _qualify(scan, _preceding(scan, cue.start, end), foods, imitated=False)
+
+
+def _denied_list(scan: Scan, cue: Cue) -> tuple[list[Hit], int]:
+    at = cue.end + (scan.word(cue.end) == COLON and "free from" in cue.roles)
+    first = _food_at(scan, at)
+    if first is None:
+        return [], cue.end
+    sure, pending, end = [first], list[Hit](), first.end
+    at = _past_fillers(scan, first.end)
+    for _ in range(MAX_LIST):
+        comma = scan.word(at) == COMMA
+        joint = scan.cues.get(at + comma)
+        joined_by_or = scan.has(at + comma, "or") or (scan.word(at) == SLASH)
+        joined_by_and = scan.has(at + comma, "and") and "no" not in cue.roles
+        closes = joined_by_or or joined_by_and
+        hit = _food_at(scan, joint.end if joint and closes else at + 1) if comma or closes else None
+        if hit is None or ((comma or pending) and not hit.entry.name_of):
+            break
+        at = _past_fillers(scan, hit.end)
+        if scan.word(at) not in PUNCTUATION and scan.word(at) and not scan.has(at, "and", "or"):
+            break
+        if not closes:
+            pending.append(hit)
+        elif (comma or pending) and not joined_by_or and not _is_whole_sentence(scan, cue, at):
+            break
+        else:
+            sure, pending, end = [*sure, *pending, hit], [], at
+    return sure, end
+
+
+def _is_whole_sentence(scan: Scan, cue: Cue, end: int) -> bool:
+    before = cue.start - 1
+    while scan.has(before, "filler") and cue.start - before < MAX_REACH:
+        before -= 1
+    opens = scan.word(before) in ("", STOP, LINE, OPEN)
+    return "free from" in cue.roles and opens and scan.word(end) in ("", STOP, LINE, CLOSE)
+
+
+def _food_at(scan: Scan, start: int) -> Hit | None:
+    for index in range(start, start + MAX_REACH):
+        if index in scan.starting:
+            hit = scan.starting[index][0]
+            # In "no peanut butter" the denied thing runs on past the first word.
+            following = scan.starting.get(hit.end)
+            if following and not following[0].meanings and following[0].entry.meanings:
+                return Hit(hit.start, following[0].end, hit.entry, hit.meanings)
+            return hit
+        if not scan.has(index, "filler"):
+            break
+    return None
+
+
+def _past_fillers(scan: Scan, start: int) -> int:
+    return next((at for at in range(start, start + MAX_REACH) if not scan.has(at, "filler")), start)
+
+
+def _deny(scan: Scan, denied: list[Hit]) -> tuple[str, ...]:
+    """Silence these hits, and give the foods that they promise are absent."""
+    for hit in denied:
+        for inner in scan.between(hit.start, hit.end):
+            if inner.end <= hit.end:
+                inner.meanings = ()
+    return tuple(h.entry.name_of for h in denied if h.entry.name_of and scan.word(h.start) not in _LACTOSE)
+
+
+def _apply_free(scan: Scan, cue: Cue) -> None:
+    last = _name_ending_at(scan, cue.start)
+    if last is None:
+        return
+    denied = [last]
+    stands_alone = scan.word(cue.end) in PUNCTUATION or not scan.word(cue.end)
+    while len(denied) < MAX_REACH:
+        joint = denied[-1].start - 1
+        if not scan.has(joint, "and") and scan.word(joint) not in (SLASH, COMMA):
+            break
+        dangling = scan.word(joint - 1) == DASH
+        hit = _name_ending_at(scan, joint - dangling)
+        if hit is None:
+            break
+        unambiguous = dangling or scan.word(hit.start) in _ONLY_IN_CLAIMS
+        if scan.word(joint) == COMMA:
+            # "Wheat flour, gluten, nut-free" may list gluten; "gluten, dairy and nut free" does not.
+            unambiguous = dangling or (unambiguous and len(denied) > 1)
+        elif stands_alone and scan.word(hit.start - 1) != COMMA:
+            unambiguous = True
+        if not unambiguous:
+            break
+        denied.append(hit)
+    foods = _deny(scan, denied)
+    _qualify(scan, _following(scan, cue.end), foods, imitated=True)
+    _qualify(scan, _preceding(scan, denied[-1].start, cue.end), foods, imitated=True)
+
+
+def _ending_at(scan: Scan, end: int) -> list[Hit]:
+    return [hit for hit in scan.between(end - MAX_REACH, end) if hit.end == end]
+
+
+def _name_ending_at(scan: Scan, end: int) -> Hit | None:
+    hits = _ending_at(scan, end)
+    hyphenated = end > 0 and scan.word(end) != "" and scan.tokens.places[end - 1] is scan.tokens.places[end]
+    return next((hit for hit in hits if hit.entry.name_of or hyphenated), None)
+
+
+def _following(scan: Scan, start: int) -> list[Hit]:
+    """The hits in the name that a qualifier stands before."""
+    end = inside = start
+    while end < start + MAX_REACH and scan.word(end) and scan.word(end) not in PUNCTUATION:
+        if end >= inside and scan.has(end, *_JOINS):
+            break
+        inside = max([inside, *(hit.end for hit in scan.starting.get(end, ()))])
+        end += 1
+    return scan.between(start, end)
+
+
+def _preceding(scan: Scan, start: int, end: int) -> list[Hit]:
+    """The hits that a closing qualifier stands after: "mayonnaise (egg-free)", "pâtes sans gluten"."""
+    bracketed = scan.word(start - 1) == OPEN
+    if scan.word(end) not in ((CLOSE,) if bracketed else ("", *PUNCTUATION)):
+        return []
+    return _ending_at(scan, start - bracketed)
+
+
+def _qualify(scan: Scan, hits: list[Hit], foods: tuple[str, ...], *, imitated: bool) -> None:
+    """Take the foods out of a name. Only an animal product can be imitated: nut-free almonds are almonds."""
+    imitable = tuple(food for food in foods if imitated and covers("animal", food))
+    head: set[str] = set()
+    head_end = 0
+    for hit in hits:
+        certain = {m.food for m in hit.meanings if any(covers(food, m.food) for food in imitable)}
+        # "Vegan cheddar cheese" is one thing; the chicken in "vegan mayo chicken salad" is another.
+        same_thing = (
+            not head or hit.end <= head_end or (hit.start <= head_end and not head.isdisjoint(certain))
+        )
+        if certain and same_thing and scan.word(hit.start) not in _NEVER_IMITATED:
+            head, head_end = head | certain, max(head_end, hit.end)
+            hit.clear(imitable)
+        had_wheat = any(meaning.food == "wheat" for meaning in hit.meanings)
+        hit.clear(foods, up_to=Strength.USUALLY)
+        hit.ruled_out += foods
+        if had_wheat and "wheat" in foods and "gluten" not in foods:
+            # Bread without wheat is often rye or barley.
+            hit.meanings += (Meaning("gluten", Strength.LIKELY),)

@@ -1,0 +1,36 @@
+"""Signs that a word belongs to a language that the vocabulary does not cover."""
+
+import re
+import unicodedata
+from functools import cache
+
+from memory.food import datafiles
+
+_OUR_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyzàáâäçèéêëìíîïñòóôöùúûüÿœß")
+# Chemistry and units: β-carotene, µg.
+_SYMBOLS = frozenset("αβγδμω")
+# Spellings that the five languages all but never use, and their neighbours do.
+_ODD_SPELLING = re.compile(r"ij|cz|sz|rz[aeoy]|uu|aa|ii|yy|kk|oei|[^aeiou]j[aeo]|^ng|^[mw][lz]|w[yck]")
+
+
+def is_foreign(folded: str, written: str) -> bool:
+    """Whether a word that the vocabulary lacks is certainly not of its five languages."""
+    if not written.isascii() and folded not in _SYMBOLS:
+        letters = unicodedata.normalize("NFKC", written).lower()
+        if any(letter.isalpha() and letter not in _OUR_LETTERS for letter in letters):
+            return True
+    words, stems = _markers()
+    return folded in words or stems.search(folded) is not None
+
+
+def looks_foreign(word: str) -> bool:
+    return _ODD_SPELLING.search(word) is not None
+
+
+@cache
+def _markers() -> tuple[frozenset[str], re.Pattern[str]]:
+    lists = {
+        heading: datafiles.words(body)
+        for heading, body in datafiles.sections(datafiles.DATA / "other_languages.txt")
+    }
+    return frozenset(lists["words"]), re.compile("|".join(lists["stems"]))

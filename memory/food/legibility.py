@@ -1,0 +1,59 @@
+"""Whether enough of a text was understood for "nothing found" to mean something."""
+
+from collections import Counter
+
+from memory.food.language import looks_foreign
+from memory.food.lexicon import lexicon
+from memory.food.tokens import Kind, Tokens
+
+# One strange word among ordinary ones is a brand or a rare plant. It takes two, and this share, to be a language.
+MAX_UNKNOWN_SHARE = 0.4
+# So many in a row are a passage in another language, however long the text around them.
+MAX_UNKNOWN_RUN = 4
+MAX_SHOWN = 60
+
+
+def foreign_word(tokens: Tokens) -> str:
+    """The first word that is certainly of another language or script, or ""."""
+    if Kind.FOREIGN not in tokens.kinds:
+        return ""
+    start = tokens.kinds.index(Kind.FOREIGN)
+    end = start + 1
+    while end < len(tokens.kinds) and tokens.kinds[end] is Kind.FOREIGN:
+        end += 1
+    return tokens.written(start, end)[:MAX_SHOWN]
+
+
+def unreadable_part(tokens: Tokens) -> str:
+    """A sample of what could not be read, or "" if the text is legible."""
+    kinds = tokens.kinds
+    if max(kinds, default=Kind.KNOWN) <= Kind.NEUTRAL:
+        return ""
+    if foreign := foreign_word(tokens):
+        return foreign
+    run: list[int] = []
+    for index, kind in enumerate(kinds):
+        if kind is Kind.KNOWN:
+            run = []
+        elif kind is not Kind.NEUTRAL:
+            run.append(index)
+            if len(run) == MAX_UNKNOWN_RUN:
+                return tokens.written(run[0], index + 1)[:MAX_SHOWN]
+    unknown = [index for index, kind in enumerate(kinds) if kind > Kind.NEUTRAL]
+    weight = len(unknown) + sum(looks_foreign(tokens.words[index]) for index in unknown)
+    known = kinds.count(Kind.KNOWN)
+    if not known or (weight > 1 and weight > MAX_UNKNOWN_SHARE * (weight + known)):
+        return tokens.written(unknown[0], unknown[0] + 1)[:MAX_SHOWN]
+    return ""
+
+
+def possible_languages(tokens: Tokens) -> set[str] | None:
+    """The languages with the most words that are theirs alone, or None if no word tells."""
+    spoken = lexicon().languages
+    votes = Counter(
+        next(iter(spoken[word]))
+        for word, kind in zip(tokens.words, tokens.kinds, strict=True)
+        if kind is Kind.KNOWN and len(spoken[word]) == 1
+    )
+    most = max(votes.values(), default=0)
+    return {language for language, count in votes.items() if count == most} or None

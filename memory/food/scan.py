@@ -1,0 +1,121 @@
+"""Find the vocabulary's phrases in a text, before anything around them is considered."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from memory.food.legibility import possible_languages
+from memory.food.lexicon import Entry, Meaning, Strength, lexicon
+from memory.food.taxonomy import covers
+from memory.food.tokens import LINE, Kind, Tokens
+
+Span = tuple[int, int, Entry]
+
+
+@dataclass(slots=True)
+class Hit:
+    """A phrase that names something to eat. Later passes narrow it by its context."""
+
+    start: int
+    end: int
+    entry: Entry
+    meanings: tuple[Meaning, ...]
+    ruled_out: tuple[str, ...] = ()  # "cashew-free granola" keeps its other nuts
+    specified: bool = False  # "nuts (almonds)" no longer suggests any other nut
+    trace: bool = False
+
+    def drop(self, unwanted: Callable[[Meaning], bool]) -> None:
+        self.meanings = tuple(meaning for meaning in self.meanings if not unwanted(meaning))
+
+    def clear(self, foods: tuple[str, ...], up_to: Strength = Strength.ALWAYS) -> None:
+        self.drop(lambda m: m.strength <= up_to and any(covers(food, m.food) for food in foods))
+
+    def doubt(self) -> None:
+        self.meanings = tuple(Meaning(food, Strength.LIKELY) for food, _ in self.meanings)
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    start: int
+    end: int
+    roles: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    tokens: Tokens
+    hits: list[Hit]
+    starting: dict[int, list[Hit]]  # the hits by their first token, longest first
+    cues: dict[int, Cue]  # by every token that they cover
+    roles: set[str]  # of all the cues, so that a pass can see at once that it has no work
+
+    def has(self, index: int, *roles: str) -> bool:
+        cue = self.cues.get(index)
+        return cue is not None and not cue.roles.isdisjoint(roles)
+
+    def word(self, index: int) -> str:
+        """The token there, or "" beyond either end."""
+        return self.tokens.words[index] if 0 <= index < len(self.tokens.words) else ""
+
+    def between(self, start: int, end: int) -> list[Hit]:
+        return [hit for index in range(start, end) for hit in self.starting.get(index, ())]
+
+    def cues_for(self, *roles: str) -> list[Cue]:
+        if self.roles.isdisjoint(roles):
+            return []
+        return [cue for at, cue in self.cues.items() if at == cue.start and not cue.roles.isdisjoint(roles)]
+
+
+def scan(tokens: Tokens, extra: Entry | None = None) -> Scan:
+    """`extra` holds further phrases, which nothing in the vocabulary hides or clears."""
+    found = Scan(tokens, [], {}, {}, set())
+    wide: list[Span] = []
+    languages: list[set[str] | None] = []
+    for start, end, entry in spans(tokens.words, lexicon().root):
+        if entry.cues and start not in found.cues:
+            found.cues.update(dict.fromkeys(range(start, end), Cue(start, end, entry.cues)))
+            found.roles.update(entry.cues)
+        meanings = entry.meanings
+        if entry.local:
+            languages = languages or [possible_languages(tokens)]
+            meanings += tuple(m for language, m in entry.local if language in (languages[0] or (language,)))
+        hit: Hit | None = Hit(start, end, entry, meanings) if meanings or entry.is_food else None
+        if wide:
+            wide = [span for span in wide if span[1] > start]
+        if end - start > 1 and (entry.hides or entry.clears) and LINE not in tokens.words[start:end]:
+            wide.append((start, end, entry))
+        for _, outer_end, outer in wide:
+            if hit and end <= outer_end and outer is not entry:
+                if outer.hides:
+                    hit = None
+                else:
+                    hit.clear(outer.clears)
+        if hit:
+            if tokens.kinds[start] is Kind.MISSPELT:
+                hit.doubt()
+            found.hits.append(hit)
+            found.starting.setdefault(start, []).append(hit)
+    for start, end, entry in spans(tokens.words, extra) if extra else ():
+        found.hits.append(Hit(start, end, entry, entry.meanings))
+        found.starting.setdefault(start, []).append(found.hits[-1])
+        found.starting[start].sort(key=lambda hit: -hit.end)
+    return found
+
+
+def spans(words: list[str], root: Entry) -> list[Span]:
+    """Every phrase in the text, by where it starts and then longest first."""
+    found: list[Span] = []
+    first, size = root.longer, len(words)
+    for start, word in enumerate(words):
+        entry = first.get(word)
+        at, end = len(found), start + 1
+        while entry is not None:
+            if entry.is_phrase:
+                found.insert(at, (start, end, entry))
+            if end == size or not entry.longer:
+                break
+            # A line break may be a wrapped label or a new ingredient, so a phrase across one only adds.
+            if words[end] == LINE and end + 1 < size and not entry.cues:
+                end += 1
+            entry = entry.longer.get(words[end])
+            end += 1
+    return found

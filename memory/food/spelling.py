@@ -1,0 +1,70 @@
+"""Words as they are compared: without case, accents, width or invisible characters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+INVISIBLE = (
+    "\u00ad\u034f\u061c\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069\u3164\ufe00-\ufe0f\ufeff"
+)
+INVISIBLE += "\U000e0000-\U000e01ef"
+MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff"
+_UNSEEN = re.compile(f"[{INVISIBLE}{MARKS}]")
+_LIGATURES = str.maketrans(
+    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'", "ʼ": "'", "´": "'"}  # noqa: RUF001
+)
+# Cyrillic and Greek letters that are drawn like Latin ones, and digits that are typed for letters.
+LOOK_ALIKES = str.maketrans("асеһіјкморѕтухԝαειкνορτυ013457", "acehijkmopstyxwaeikvoptuoieast")  # noqa: RUF001
+
+# (ending, what replaces it). Tried in order; the first that gives a known word wins.
+_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
+_INFLECTIONS = (
+    *(("x", ""), ("n", ""), ("e", ""), ("en", ""), ("er", ""), ("em", ""), ("ern", "")),
+    *(("i", "o"), ("i", "e"), ("e", "a"), ("e", "o"), ("a", "o"), ("as", "o")),
+)
+# Shorter stems collide: "code" is not a form of "cod".
+MIN_INFLECTED_STEM = 4
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    text = unicodedata.normalize("NFKD", text.translate(_LIGATURES)).casefold()
+    return _UNSEEN.sub("", text).translate(_LIGATURES)
+
+
+def singulars(word: str) -> Iterator[str]:
+    for ending, replacement in _PLURALS:
+        if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= 3:
+            yield word.removesuffix(ending) + replacement
+
+
+def uninflected(word: str) -> Iterator[str]:
+    """What the word might be a form of, in any of the five languages."""
+    yield from singulars(word)
+    for ending, replacement in _INFLECTIONS:
+        if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= MIN_INFLECTED_STEM:
+            yield word.removesuffix(ending) + replacement
+
+
+def rough_singular(word: str) -> str:
+    """One form for the singular and the plural of a word that the vocabulary lacks."""
+    if len(word) < MIN_INFLECTED_STEM:
+        return word
+    stem = word.removesuffix("s").removesuffix("e")
+    return stem[:-1] + "i" if stem.endswith("y") else stem
+
+
+def slips(word: str) -> set[str]:
+    """The word with each letter left out in turn. Two words one slip apart share one of these, or are one."""
+    return {word[:i] + word[i + 1 :] for i in range(len(word))}
+
+
+def one_slip_apart(a: str, b: str) -> bool:
+    """One letter added, dropped or changed, or two neighbours swapped."""
+    if len(a) != len(b):
+        return a in slips(b) or b in slips(a)
+    wrong = [i for i in range(len(a)) if a[i] != b[i]]
+    if len(wrong) == 2 and wrong[1] == wrong[0] + 1:
+        return a[wrong[0]] == b[wrong[1]] and a[wrong[1]] == b[wrong[0]]
+    return len(wrong) == 1

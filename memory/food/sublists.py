@@ -1,0 +1,131 @@
+"""A prepared part followed by its own list: "pesto (basil, oil, sunflower seeds)".
+
+The list settles what the name only suggests. It never removes what the name is made of.
+"""
+
+from dataclasses import dataclass, field
+
+from memory.food.lexicon import Meaning, Strength, lexicon
+from memory.food.scan import Hit, Scan
+from memory.food.taxonomy import covers, within
+from memory.food.tokens import CLOSE, COLON, COMMA, LINE, OPEN, STOP, Kind
+
+# One food in a bracket is a flavour or a source: "pesto (basil)".
+MIN_ENTRIES = 2
+# Overruling what a dish usually has takes more than two fillings: "mayonnaise (garlic, lemon)".
+MIN_RECIPE_ENTRIES = 3
+# The part's name is at most this many hits long. The bound also keeps the work linear.
+MAX_NAME = 12
+
+
+@dataclass(slots=True)
+class _List:
+    owners: list[Hit]
+    bracketed: bool
+    entries: int = 0
+    entry_has_food: bool = False
+    has_base: bool = False
+    has_words: bool = False
+    partial: bool = False
+    groups: set[str] = field(default_factory=set)  # those with a member named inside
+    sources: list[str] = field(default_factory=list)  # the first few words that name foods
+
+    def end_entry(self) -> None:
+        self.entries += self.entry_has_food
+        self.entry_has_food = False
+
+
+def apply_sublists(scan: Scan) -> int:
+    """Settle every part that has its own list, and say how many did."""
+    words = scan.tokens.words
+    if OPEN not in words and COLON not in words:
+        return 0
+    stack = [_List([], bracketed=True)]
+    name: list[Hit] = []
+    settled = named_until = 0
+    for index, word in enumerate((*words, STOP)):
+        if word in (STOP, LINE, CLOSE, COLON) and not stack[-1].bracketed:
+            # A colon's list ends with its sentence. One cut short by another colon may be anything.
+            settled += _close(stack, scan)
+        current = stack[-1]
+        if word in (OPEN, COLON):
+            stack.append(_List(name, bracketed=word == OPEN))
+            name = []
+        elif word == CLOSE and len(stack) > 1:
+            # "Pesto (20%) (basil, oil)": a bracket without words leaves the name waiting for its list.
+            name = [] if current.has_words else current.owners
+            settled += _close(stack, scan)
+        elif word in (COMMA, STOP, LINE, CLOSE):
+            current.end_entry()
+            current.partial |= word == STOP and scan.word(index + 1) == STOP
+            name = []
+        elif index < len(words):
+            hits = scan.starting.get(index, ())
+            if index in scan.cues and index >= named_until and _note_cue(scan, index, current):
+                name = []
+            current.has_words |= scan.tokens.kinds[index] is not Kind.NEUTRAL
+            for hit in hits:
+                named_until = max(named_until, hit.end)
+                name = [*name[-MAX_NAME:], hit]
+                _note_hit(scan, hit, current)
+    return settled
+
+
+def _note_cue(scan: Scan, index: int, current: _List) -> bool:
+    """Record what the cue says about the list, and tell whether it starts a new name."""
+    opening = not current.entries and not current.entry_has_food
+    if scan.has(index, "and"):
+        current.end_entry()
+    current.has_base |= scan.has(index, "base")
+    current.partial |= scan.has(index, "partial") and (opening or scan.word(scan.cues[index].end) == CLOSE)
+    # "(contains milk, soy)" names the allergens that the law asks for, not the recipe.
+    current.partial |= opening and scan.has(index, "contains", "trace", "no", "without", "free from")
+    return scan.has(index, "and", "or", "with")
+
+
+def _note_hit(scan: Scan, hit: Hit, current: _List) -> None:
+    denied = hit.entry.name_of and not hit.meanings
+    if hit.trace or denied or not hit.entry.is_food:
+        return
+    current.entry_has_food = True
+    if len(current.sources) <= MAX_NAME:
+        current.sources.append(scan.word(hit.end - 1))
+    for food, strength in hit.meanings:
+        if strength is Strength.ALWAYS:
+            current.groups |= within(food) - {food}
+
+
+def _close(stack: list[_List], scan: Scan) -> bool:
+    inner = stack.pop()
+    inner.end_entry()
+    outer = stack[-1]
+    outer.has_base |= inner.has_base
+    outer.groups |= inner.groups
+    outer.entry_has_food |= inner.entries > 0
+    # "Bun (flour (wheat, niacin, iron))" has one entry, and is still a list.
+    outer.entries += max(0, inner.entries - 1)
+    for hit in inner.owners:
+        _apply_source(scan, hit, inner)
+        if not inner.partial:
+            hit.specified |= any(food in inner.groups for food, _ in hit.meanings)
+            hit.drop(lambda meaning: _is_settled(meaning, inner))
+    return bool(inner.owners) and not inner.partial and inner.entries >= MIN_ENTRIES
+
+
+def _is_settled(meaning: Meaning, recipe: _List) -> bool:
+    if meaning.strength is Strength.ALWAYS or recipe.entries < MIN_ENTRIES:
+        return False
+    if meaning.strength is Strength.LIKELY or recipe.has_base:
+        return True
+    # "Sandwich (ham, cheese, tomato)" lists the filling and takes the bread for granted.
+    return recipe.entries >= MIN_RECIPE_ENTRIES and not covers("gluten", meaning.food)
+
+
+def _apply_source(scan: Scan, hit: Hit, inner: _List) -> None:
+    """Read "lecithin (sunflower)" as "sunflower lecithin"."""
+    if not inner.sources or not hit.meanings or inner.partial:
+        return
+    name = tuple(scan.tokens.words[hit.start : hit.end])
+    readings = [lexicon().entry((source, *name)) for source in inner.sources]
+    cleared = set.intersection(*(set(entry.clears if entry else ()) for entry in readings))
+    hit.clear(tuple(cleared), up_to=Strength.USUALLY)

@@ -1,0 +1,101 @@
+"""A sentence about allergies, as a row of words that can be asked what part they play."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, Self
+
+from memory.food import datafiles
+from memory.food.spelling import INVISIBLE, MARKS, fold
+
+Kind = Literal["allergy", "intolerance"]
+
+_LETTERS = rf"(?:[^\W_]|[{INVISIBLE}{MARKS}])++"
+_TOKEN = re.compile(rf"{_LETTERS}(?:['’](?:t|s)\b)?|(?<!\w)[-–—]|[,;:()/&+\n?•]")
+_SIGNS = {"&": "and", "+": "and", "–": "-", "—": "-", "•": "-"}
+
+
+@cache
+def word_lists() -> Mapping[str, frozenset[str]]:
+    sections = datafiles.sections(datafiles.DATA / "allergy_talk.txt")
+    return {heading: frozenset(datafiles.words(body)) for heading, body in sections}
+
+
+@cache
+def _stems(heading: str) -> re.Pattern[str]:
+    return re.compile("|".join(sorted(word_lists()[heading])))
+
+
+@cache
+def _all_stems() -> tuple[str, ...]:
+    return tuple(
+        stem
+        for name in ("allergy", "intolerance", "coeliac", "weak")
+        for stem in word_lists()[f"{name} stem"]
+    )
+
+
+def may_speak_of_allergy(text: str) -> bool:
+    """A few substring searches, which is all that most texts ever cost."""
+    folded = fold(text)
+    return any(stem in folded for stem in _all_stems())
+
+
+@dataclass(frozen=True, slots=True)
+class Trigger:
+    """A word that speaks of an allergy."""
+
+    kind: Kind
+    prefix: str  # the "Erdnuss" of "Erdnussallergie"
+    coeliac: bool = False
+    weak: bool = False
+
+
+def trigger(word: str) -> Trigger | None:
+    if _stems("unrelated stem").search(word):
+        return None
+    if found := _stems("allergy stem").search(word):
+        return Trigger("allergy", word[: found.start()])
+    if found := _stems("intolerance stem").search(word):
+        return Trigger("intolerance", word[: found.start()])
+    if _stems("coeliac stem").match(word):
+        return Trigger("intolerance", "", coeliac=True)
+    if _stems("weak stem").match(word.removeprefix("hyper")):
+        return Trigger(
+            "allergy" if word.startswith(("rea", "hives", "epipen")) else "intolerance", "", weak=True
+        )
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    words: list[str]
+    places: list[re.Match[str]]
+    triggers: Mapping[int, Trigger]
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        places = list(_TOKEN.finditer(text))
+        words = [
+            _SIGNS.get(place[0]) or fold(place[0]).removesuffix("'s").replace("'", "") for place in places
+        ]
+        kinds = {word: trigger(word) for word in set(words)}
+        return cls(text, words, places, {i: kind for i, word in enumerate(words) if (kind := kinds[word])})
+
+    def word(self, index: int) -> str:
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def has(self, index: int, *roles: str) -> bool:
+        word, lists = self.word(index), word_lists()
+        return any(word in lists[role] for role in roles)
+
+    def any_has(self, start: int, end: int, *roles: str) -> bool:
+        return any(self.has(index, *roles) for index in range(max(start, 0), end))
+
+    def is_word(self, index: int) -> bool:
+        return self.word(index)[:1].isalnum()
+
+    def written(self, start: int, end: int) -> str:
+        return self.text[self.places[start].start() : self.places[end - 1].end()] if start < end else ""
