@@ -52,8 +52,11 @@ def main() -> None:
 
 def _run(name: str = "help", *options: str) -> None:
     supervised = follow_supervisor()
-    if name in DAEMONS and not supervised:
-        os.environ.setdefault("ONRECORD_LOG_LEVEL", "info")
+    if name in DAEMONS:
+        # Their output is a log, which a progress bar would garble.
+        os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+        if not supervised:
+            os.environ.setdefault("ONRECORD_LOG_LEVEL", "info")
     django.setup()
     # A command is a module, whose name cannot hold the hyphen that people type.
     if name.replace("-", "_") in get_commands():

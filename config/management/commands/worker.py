@@ -14,7 +14,6 @@ from config.celery import app
 from config.jobs.reporting import report_jobs
 from config.jobs.workers import WORKERS, Worker
 from config.runtime.supervisor import Supervisor, stop_on_signals
-from memory.retrieval.encoders import passage_encoder
 
 
 class Command(BaseCommand):
@@ -44,10 +43,9 @@ def _work(kind: str, worker: Worker) -> None:
     # The checks would import every view. The warning about root is about pickles, which we do not accept.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    # Celery announces its shutdown on standard output, whatever its settings. The log is on standard error.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     report_jobs()
-    if "indexing" in worker.queues:
-        # Loaded now, or the first fact would wait for torch.
-        passage_encoder()
     process = app.Worker(
         hostname=f"{kind}-{os.getpid()}@{socket.gethostname()}",
         queues=worker.queues,
