@@ -1,0 +1,161 @@
+"""People and agents, their grants, and their tokens."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from endorsement.actions.promote import reassess_all
+from endorsement.actions.states import current_states
+from endorsement.actions.subjects import subject_for
+from endorsement.actions.write import Write, writing
+from memory.access import Caller, Permission
+from memory.enums import BUILT_IN, PEOPLE, Role, Trust
+from memory.errors import Forbidden, Invalid, NotFound
+from memory.models import Actor, Evidence, Token
+from memory.reading.domains import named_domains
+from memory.text import clean_name
+
+TOKEN_PREFIX = "onr_"
+
+
+@dataclass(frozen=True)
+class Grant:
+    """Subject keys and domain names. None grants all, except that a member has only the subjects named."""
+
+    subjects: Sequence[str] | None = None
+    domains: Sequence[str] | None = None
+    check_all: bool = False
+
+
+def find_actor(workspace_id: UUID, name: str) -> Actor | None:
+    named = Actor.objects.filter(workspace=workspace_id, name=clean_name("name", name, 100))
+    return named.exclude(role__in=BUILT_IN).select_related("workspace").first()
+
+
+def put_actor(
+    caller: Caller,
+    name: str,
+    *,
+    role: Role | None = None,
+    grant: Grant | None = None,
+    trust: Trust | None = None,
+    capacity: str | None = None,
+    active: bool | None = None,
+) -> Actor:
+    """Enrol a person or an agent, or change one. What is left out stays as it is."""
+    with writing(caller, Permission.ENROL) as write:
+        actor = find_actor(caller.workspace_id, name) or _draft(write, name, role)
+        new, before = actor._state.adding, actor.stored
+        if not new:
+            require_authority_over(caller, actor)
+        if role is not None:
+            _set_role(actor, role)
+        if grant is not None:
+            _set_grant(write, actor, grant)
+        if actor.role == Role.MEMBER and actor.subject_ids is None:
+            actor.subject_ids = []
+        if trust is not None and trust != actor.trust:
+            if actor.role != Role.AGENT:
+                raise Invalid("trust", "Only an agent has a source trust.")
+            actor.trust = trust
+        if capacity is not None:
+            actor.capacity = clean_name("capacity", capacity, 100, blank=True)
+        if active is not None:
+            actor.active = active
+        require_authority_over(caller, actor)
+        if not caller.may(Permission.ADMINISTER):
+            _require_only_additions(actor)
+        if actor.changed():
+            write.record("actor.added" if new else "actor.changed", actor)
+        if before.get("role") == Role.ADMIN and caller.actor.is_person:
+            _require_an_admin_left(caller)
+        if not new and actor.trust != before["trust"]:
+            supported = Evidence.objects.filter(workspace=caller.workspace_id, actor=actor).values("fact")
+            reassess_all(write, current_states().filter(fact__in=supported))
+        return actor
+
+
+def require_authority_over(caller: Caller, actor: Actor) -> None:
+    """An admin acts for anyone. Anyone else who enrols acts only for members, within their own grant."""
+    caller.require(Permission.ENROL)
+    if caller.may(Permission.ADMINISTER):
+        return
+    if actor.role != Role.MEMBER:
+        raise Forbidden("You may enrol members only.")
+    domains = actor.domain_ids if actor.domain_ids is not None else [None]
+    if not all(map(caller.has_subject, actor.subject_ids or ())) or not all(map(caller.has_domain, domains)):
+        raise Forbidden("That person's grant reaches beyond your own.")
+
+
+def issue_token(caller: Caller, actor: Actor) -> tuple[Token, str]:
+    """Gives the token and its secret, which is not kept."""
+    with writing(caller, Permission.ENROL) as write:
+        require_authority_over(caller, actor)
+        secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
+        # The person's own only if they asked for it themselves, or someone at the server's shell did.
+        theirs = caller.actor.role == Role.OPERATOR or (caller.actor == actor and caller.path != "delegated")
+        token = Token(
+            actor=actor,
+            digest=Token.digest_of(secret),
+            hint=secret[-4:],
+            delegated=actor.is_person and not theirs,
+            created_at=write.now,
+        )
+        return write.record("token.issued", token), secret
+
+
+def revoke_token(caller: Caller, token_id: UUID) -> Token:
+    with writing(caller, Permission.ADMINISTER) as write:
+        token = Token.objects.filter(workspace=caller.workspace_id, id=token_id).first()
+        if token is None:
+            raise NotFound("There is no such token.")
+        if token.revoked_at is None:
+            token.revoked_at = write.now
+            write.record("token.revoked", token)
+        return token
+
+
+def _draft(write: Write, name: str, role: Role | None) -> Actor:
+    name = clean_name("name", name, 100)
+    if "/" in name:
+        raise Invalid("name", "Must not contain '/', which separates a writer from its process in an origin.")
+    if role is None:
+        raise Invalid("role", f"{name!r} is new, and needs a role.")
+    trust = Trust.HIGH if role in PEOPLE else Trust.MEDIUM
+    return Actor(workspace=write.caller.workspace, name=name, role=role, trust=trust, created_at=write.now)
+
+
+def _set_role(actor: Actor, role: Role) -> None:
+    if role in BUILT_IN:
+        raise Invalid("role", f"The role {role} is the server's own.")
+    # Otherwise an agent's tokens could come to endorse, and its history would read as a person's.
+    if role != actor.role and not (actor.is_person and role in PEOPLE):
+        raise Invalid("role", f"{actor.name!r} has the role {actor.role}, and cannot become {role}.")
+    actor.role = role
+
+
+def _set_grant(write: Write, actor: Actor, grant: Grant) -> None:
+    actor.subject_ids = actor.domain_ids = None
+    if grant.subjects is not None:
+        actor.subject_ids = sorted({subject_for(write, key, "subjects").id for key in grant.subjects})
+    if grant.domains is not None:
+        actor.domain_ids = sorted(
+            {domain.id for domain in named_domains(write.caller, grant.domains, "domains")}
+        )
+    actor.check_all = grant.check_all
+
+
+def _require_only_additions(actor: Actor) -> None:
+    before = actor.stored
+    if actor.capacity != before.get("capacity", ""):
+        raise Forbidden("Only an admin can give a person a capacity.")
+    dropped = set(before.get("subject_ids") or ()) - set(actor.subject_ids or ())
+    if dropped or (before and {"active", "domain_ids"} & set(actor.changed())):
+        raise Forbidden("Only an admin can deactivate a person, or take away part of their grant.")
+
+
+def _require_an_admin_left(caller: Caller) -> None:
+    admins = Actor.objects.filter(workspace=caller.workspace_id, role=Role.ADMIN, active=True)
+    if not admins.filter(subject_ids=None, domain_ids=None).exists():
+        raise Invalid("role", "That would leave nobody able to administer the workspace.")

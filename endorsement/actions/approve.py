@@ -1,0 +1,170 @@
+"""The one way in which a fact becomes endorsed."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from endorsement.actions.conflicts import contest, firm_conflicts, neighbours, rivals_of, settle
+from endorsement.actions.evidence import has_source
+from endorsement.actions.promote import reassess_summaries
+from endorsement.actions.states import states_of
+from endorsement.actions.subjects import confirm
+from endorsement.actions.write import Write
+from endorsement.rivalry import comes_after, differ
+from memory.enums import Review, Status
+from memory.errors import Clash, Forbidden
+from memory.models import FactState, Subject
+
+_NEVER = (Status.WITHDRAWN, Status.ERASED)
+
+
+def require_authority(write: Write, state: FactState) -> None:
+    if not write.caller.may_decide(state.subject_id, state.domain_id):
+        raise Forbidden("You have no authority over that fact.")
+
+
+def is_contested(write: Write, state: FactState) -> bool:
+    """Whether a firm conflict bars endorsement. If there are rivals and no conflict yet, this opens one."""
+    if state.standing in _NEVER or state.corrected:
+        raise Clash(f"A fact that is {state.status_at(write.now)} cannot be endorsed.")
+    if not state.holds:
+        standing, state.standing = state.standing, Status.PROVISIONAL
+        rivals = rivals_of(write, state)
+        state.standing = standing
+        if not rivals:
+            return False
+        state = write.change(
+            "fact.proposed", state, standing=Status.PROVISIONAL, review=Review.DECIDED_BEFORE
+        )
+    contest(write, state, rivals_of(write, state))
+    return firm_conflicts([state.fact_id]).exists()
+
+
+def conflict_open() -> Clash:
+    return Clash("Another fact contradicts this one. Resolve the conflict instead.", code="conflict_open")
+
+
+def approve(write: Write, state: FactState, reason: str = "", *, no_rule_applies: bool = False) -> FactState:
+    """Add this person's approval, and endorse the fact if that completes its domain's count."""
+    require_authority(write, state)
+    settled = not (state.review or state.challenged or state.premise_withdrawn or _overdue(state, write.now))
+    said = {"no_rule_applies": True} if no_rule_applies and not state.no_rule_applies else {}
+    if state.standing == Status.ENDORSED and settled and not said and not _awaits_correction(state):
+        return state
+    approvers = set(state.fact.states.filter(sequence__in=state.pending).values_list("actor", flat=True))
+    if len(approvers | {write.caller.actor.id}) >= state.domain.approvals:
+        return confer(write, state, reason, **said)
+    if write.caller.actor.id in approvers:
+        return state
+    # On a fact in force, one person's word must not take effect by itself.
+    return hold(write, state, reason, **({} if state.standing == Status.ENDORSED else said))
+
+
+def hold(write: Write, state: FactState, reason: str, **changes: Any) -> FactState:
+    """Record the first of two approvals."""
+    review = state.review or (Review.PROPOSED if state.holds else Review.DECIDED_BEFORE)
+    return write.change(
+        "fact.approved", state, reason, pending=[state.sequence + 1], review=review, **changes
+    )
+
+
+def confer(write: Write, state: FactState, reason: str, **changes: Any) -> FactState:
+    require_authority(write, state)
+    renewed = state.standing == Status.ENDORSED
+    others = state.fact.states.filter(sequence__in=state.pending).exclude(actor=write.caller.actor)
+    state = write.change(
+        "fact.reconfirmed" if renewed else "fact.endorsed",
+        state,
+        reason,
+        standing=Status.ENDORSED,
+        version=state.version + 1,
+        approvals=[*others.values_list("sequence", flat=True), state.sequence + 1],
+        pending=[],
+        review="",
+        audience=[],
+        challenged=False,
+        premise_withdrawn=False,
+        sourced=has_source(state.fact),
+        recheck_at=_next_recheck(state, write.now),
+        **changes,
+    )
+    confirm(write, Subject.objects.get(id=state.subject_id))
+    if state.corrects:
+        _retire_original(write, state, reason)
+    reassess_summaries(write, state)
+    return _bound_unknown_starts(write, states_of([state.fact_id])[0])
+
+
+def ends_a_rule(state: FactState, now: datetime) -> bool:
+    """Whether ending this fact would stop a rule from being enforced, now or later."""
+    return bool(state.fact.rule) and state.status_at(now) == Status.ENDORSED
+
+
+def rules_would_end(ids: list[Any]) -> Clash:
+    return Clash(
+        "This would stop an endorsed rule from being enforced. To go on, list its fact in ends_rules.",
+        code="ends_rules",
+        ends_rules=ids,
+    )
+
+
+def drops_rule(original: FactState, correction: FactState, now: datetime) -> bool:
+    """Whether, at some time to come, the original's rule would apply and the correction's would not."""
+    same = (original.subject_id, original.fact.rule) == (correction.subject_id, correction.fact.rule)
+    starts_later = correction.valid_from and correction.valid_from > max(now, original.valid_from or now)
+    end = correction.valid_until
+    ends_sooner = end and (original.valid_until is None or end < original.valid_until)
+    return ends_a_rule(original, now) and bool(not same or starts_later or ends_sooner)
+
+
+def _overdue(state: FactState, now: datetime) -> bool:
+    return state.recheck_at is not None and state.recheck_at <= now
+
+
+def _awaits_correction(state: FactState) -> bool:
+    return any(original.holds for original in states_of([state.corrects] if state.corrects else []))
+
+
+def _next_recheck(state: FactState, now: datetime) -> datetime | None:
+    # A date that the writer set stands until it has come round once.
+    if state.recheck_at and (
+        state.recheck_at > now or not (state.approvals or state.review == Review.RECHECK)
+    ):
+        return state.recheck_at
+    days = state.domain.recheck_days
+    return now + timedelta(days=days) if days else None
+
+
+def _retire_original(write: Write, correction: FactState, reason: str) -> None:
+    (original,) = states_of([correction.corrects] if correction.corrects else [])
+    if not original.holds:
+        return
+    if drops_rule(original, correction, write.now) and original.fact_id not in correction.ends_rules:
+        raise rules_would_end([original.fact_id])
+    write.change(
+        "fact.corrected",
+        original,
+        reason,
+        superseded_by=correction.fact_id,
+        corrected=True,
+        review="",
+        pending=[],
+    )
+    settle(write, [original.fact_id])
+
+
+def _bound_unknown_starts(write: Write, state: FactState) -> FactState:
+    """An unknown start cannot lie within another endorsed value's period, or that period would have two."""
+    for other in neighbours(write, state):
+        if other.standing != Status.ENDORSED or not differ(state, other, write.caller.workspace.many_valued):
+            continue
+        if _starts_too_early(state, other, write.now):
+            state = write.change("fact.bounded", state, not_before=other.valid_until)
+        elif _starts_too_early(other, state, write.now):
+            write.change("fact.bounded", other, not_before=state.valid_until)
+    return state
+
+
+def _starts_too_early(later: FactState, earlier: FactState, now: datetime) -> bool:
+    if later.valid_from or not earlier.valid_until or not comes_after(later, earlier, now):
+        return False
+    return later.not_before is None or later.not_before < earlier.valid_until

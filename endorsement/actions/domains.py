@@ -1,0 +1,43 @@
+import re
+from typing import Any
+
+from endorsement.actions.promote import reassess_all
+from endorsement.actions.states import current_states
+from endorsement.actions.write import Write, writing
+from memory.access import Caller, Permission
+from memory.enums import LIVE, Review, Status
+from memory.errors import Invalid
+from memory.models import Domain, FactState
+
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
+
+
+def set_domain(caller: Caller, name: str, **policy: Any) -> Domain:
+    """Add a domain or change its policy. The keywords are `Domain.STATE`; what is left out stays as it is."""
+    with writing(caller, Permission.ADMINISTER) as write:
+        if not _NAME.fullmatch(name):
+            raise Invalid("name", "Use up to 64 lower-case letters, digits, hyphens and underscores.")
+        domain = Domain.objects.filter(workspace=caller.workspace_id, name=name).first() or Domain(name=name)
+        for key, value in policy.items():
+            setattr(domain, key, value)
+        changed = set(domain.changed())
+        if domain._state.adding:
+            return write.record("domain.added", domain)
+        if changed:
+            write.record("domain.changed", domain)
+        live = current_states().filter(workspace=caller.workspace_id, domain=domain, standing__in=LIVE)
+        if "critical" in changed and domain.critical:
+            for state in live.filter(critical=False).iterator():
+                _make_critical(write, state)
+        if changed & {"support_needed", "stability_minutes"}:
+            reassess_all(write, live)
+        return domain
+
+
+def _make_critical(write: Write, state: FactState) -> None:
+    changes: dict[str, Any] = {"critical": True}
+    if state.standing in (Status.CONTEXT, Status.CORROBORATED):
+        changes["standing"] = Status.PROVISIONAL
+    if state.standing != Status.ENDORSED and state.status_at(write.now) in LIVE:
+        changes["review"] = state.review or Review.PROPOSED
+    write.change("fact.made_critical", state, **changes)

@@ -1,0 +1,89 @@
+"""An allergy that is only ever mentioned in an episode still has to reach a person."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import Q
+
+from endorsement.actions.admit import admit
+from endorsement.actions.states import current_states
+from endorsement.actions.write import Write
+from endorsement.claims import Citation, Claim, NewEpisode
+from memory.enums import LIVE, Channel, Epistemic, Status
+from memory.food.mentions import Mention
+from memory.food.vocabulary import covers, label
+from memory.models import Episode, Fact, FactState
+
+NOTICER = "allergy-notice"
+#: A leaflet on allergies names every food there is, and must not flood the queue.
+MOST_FROM_ONE_EPISODE = 20
+
+
+def propose_noticed(write: Write, stored: Iterable[tuple[Episode, NewEpisode]]) -> None:
+    """Propose each food allergy in these episodes that is neither endorsed nor already before a person."""
+    if write.caller.channel == Channel.IMPORT:
+        return
+    for episode, new in stored:
+        mentions = {mention.food: mention for mention in new.notice.mentions}
+        if not mentions:
+            continue
+        held = [
+            food
+            for state in _allergies(episode.subject_id)
+            if state.review or state.status_at(write.now) == Status.ENDORSED
+            for food in _foods(state.fact)
+        ]
+        for mention in list(mentions.values())[:MOST_FROM_ONE_EPISODE]:
+            if not any(_answers(food, mention.food) for food in held):
+                admit(write.by_job(NOTICER), _claim(episode, mention))
+
+
+def step_aside(write: Write, state: FactState) -> None:
+    """The job's proposal only stands in for a writer's own, so one allergy is one item in the queue."""
+    foods = _foods(state.fact)
+    if not foods or state.fact.channel == Channel.JOB or state.status_at(write.now) not in LIVE:
+        return
+    if state.fact.steering or state.valid_from or state.valid_until:
+        return
+    for stand_in in _allergies(state.subject_id):
+        waiting = stand_in.holds and stand_in.standing != Status.ENDORSED and not stand_in.pending
+        answered = all(any(_answers(food, theirs) for food in foods) for theirs in stand_in.fact.allergens)
+        if stand_in.fact.channel == Channel.JOB and waiting and answered:
+            write.by_job(NOTICER).change(
+                "fact.superseded", stand_in, superseded_by=state.fact_id, corrected=True, review=""
+            )
+
+
+def _allergies(subject_id: UUID) -> list[FactState]:
+    named = Q(fact__rule__isnull=False) | ~Q(fact__allergens=[])
+    return list(current_states().filter(named, fact__subject=subject_id))
+
+
+def _foods(fact: Fact) -> list[str]:
+    ruled = (fact.rule or {}).get("allergen")
+    return [*fact.allergens, ruled] if ruled else fact.allergens
+
+
+def _answers(food: str, mentioned: str) -> bool:
+    """Any named food answers "she has a food allergy"."""
+    return not mentioned or (bool(food) and covers(food, mentioned))
+
+
+def _claim(episode: Episode, mention: Mention) -> Claim:
+    who, food = episode.subject, label(mention.food) if mention.food else ""
+    if not food:
+        text = f"{who} has a food {mention.kind}"
+    else:
+        text = (
+            f"{who} is allergic to {food}" if mention.kind == "allergy" else f"{who} is intolerant to {food}"
+        )
+    return Claim(
+        subject=who.key,
+        text=text,
+        # The words were said, but that they were said of this subject is the job's own guess.
+        epistemic=Epistemic.INFERRED,
+        domain="health",
+        attribute=mention.kind,
+        value=food or None,
+        evidence=(Citation(episode.id, mention.quote),),
+    )

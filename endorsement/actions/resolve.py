@@ -1,0 +1,193 @@
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from endorsement.actions.approve import (
+    confer,
+    conflict_open,
+    ends_a_rule,
+    hold,
+    require_authority,
+    rules_would_end,
+)
+from endorsement.actions.conflicts import contest, dismissed, firm_conflicts, release, rivals_of, settle
+from endorsement.actions.retire import after_retiring, require_reason, strike
+from endorsement.actions.states import stale, states_of
+from endorsement.actions.write import Write, writing
+from endorsement.rivalry import differ, overlap, said_to_replace, same_attribute
+from memory.access import Caller, Permission
+from memory.enums import Certainty, Outcome, Status
+from memory.errors import Clash, Invalid
+from memory.models import ConflictState, FactState
+from memory.reading.conflicts import get_conflict
+
+
+@dataclass(frozen=True)
+class Resolution:
+    outcome: Outcome
+    winner: UUID | None = None
+    #: For `changed`. None is the moment at which the resolution is completed.
+    effective_at: datetime | None = None
+
+
+def resolve(
+    caller: Caller,
+    conflict_id: UUID,
+    version: int,
+    resolution: Resolution,
+    *,
+    reason: str = "",
+    ends_rules: Collection[UUID] = (),
+) -> ConflictState:
+    """Gives the conflict's new state, which is still open while it needs a second person."""
+    with writing(caller, Permission.DECIDE) as write:
+        get_conflict(caller, conflict_id)
+        conflict = ConflictState.objects.select_related("conflict").get(
+            conflict=conflict_id, known_until=None
+        )
+        if conflict.version != version:
+            raise stale(conflict)
+        if not conflict.open:
+            raise Clash("That conflict is closed.")
+        members = states_of(conflict.facts)
+        for member in members:
+            require_authority(write, member)
+        winner = _winner(members, resolution)
+        losers = _losers(write, conflict, members, resolution.outcome, winner)
+        moment = resolution.effective_at or write.now
+        _check(write, resolution.outcome, winner, losers, moment, reason, ends_rules)
+        decided = vars(resolution)
+        if max(member.domain.approvals for member in members) > 1:
+            agrees = all(getattr(conflict, name) == value for name, value in decided.items())
+            if agrees and conflict.actor_id == caller.actor.id:
+                return conflict
+            if not agrees:
+                if winner:
+                    hold(write, winner, reason)
+                return write.follow("conflict.approved", conflict, reason, **decided)
+        if resolution.outcome == Outcome.CHANGED:
+            decided = {**decided, "effective_at": moment}
+        closed = write.follow(
+            "conflict.resolved", conflict, reason, open=False, version=version + 1, **decided
+        )
+        if winner and resolution.outcome == Outcome.CHANGED:
+            _supersede(write, winner, losers, moment, reason)
+        else:
+            after_retiring(write, [_strike(write, loser, reason) for loser in losers])
+            if winner:
+                _endorse(write, winner.fact_id, reason)
+        if conflict.conflict.certainty == Certainty.FIRM:
+            _see_to_the_rest(write, [each for each in members if each is not winner and each not in losers])
+        return closed
+
+
+def _winner(members: list[FactState], resolution: Resolution) -> FactState | None:
+    if resolution.effective_at and resolution.outcome != Outcome.CHANGED:
+        raise Invalid("effective_at", "Only the outcome 'changed' takes effect at a time.")
+    if resolution.outcome in (Outcome.BOTH, Outcome.NEITHER):
+        if resolution.winner:
+            raise Invalid("winner", f"The outcome '{resolution.outcome}' has no winner.")
+        return None
+    for member in members:
+        if member.fact_id == resolution.winner:
+            return member
+    raise Invalid("winner", "Must be one of the conflict's facts.")
+
+
+def _losers(
+    write: Write,
+    conflict: ConflictState,
+    members: list[FactState],
+    outcome: Outcome,
+    winner: FactState | None,
+) -> list[FactState]:
+    if winner is None:
+        return members if outcome == Outcome.NEITHER else []
+    others = [member for member in members if member is not winner]
+    if conflict.conflict.certainty == Certainty.SUSPECTED or len(others) == 1:
+        return others
+    # Among three or more, a fact that agrees with the winner, or is about another period, has lost nothing.
+    many_valued, allowed = write.caller.workspace.many_valued, dismissed(winner)
+    return [
+        other
+        for other in others
+        if other.fact_id not in allowed
+        and (
+            not same_attribute(winner, other)
+            or said_to_replace(winner, other, write.now)
+            or (differ(winner, other, many_valued) and overlap(winner, other, write.now))
+        )
+    ]
+
+
+def _check(
+    write: Write,
+    outcome: Outcome,
+    winner: FactState | None,
+    losers: list[FactState],
+    moment: datetime,
+    reason: str,
+    ends_rules: Collection[UUID],
+) -> None:
+    changed = winner if outcome == Outcome.CHANGED else None
+    postponed = [changed] if changed and moment > max(write.now, changed.valid_from or write.now) else []
+    ending = [state.fact_id for state in (*losers, *postponed) if ends_a_rule(state, write.now)]
+    if not set(ending) <= set(ends_rules):
+        raise rules_would_end(ending)
+    endorsed = [loser for loser in losers if loser.standing == Status.ENDORSED]
+    for loser in endorsed:
+        require_reason(loser, reason)
+    if changed and changed.valid_until and moment >= changed.valid_until:
+        raise Invalid("effective_at", "Must be before the winner's end.")
+    if changed and any(loser.valid_from and moment <= loser.valid_from for loser in endorsed):
+        raise Invalid("effective_at", "Must be after the start of the fact that it replaces.")
+
+
+def _strike(write: Write, loser: FactState, reason: str) -> FactState:
+    return strike(
+        write, loser, Status.REVOKED if loser.standing == Status.ENDORSED else Status.REJECTED, reason
+    )
+
+
+def _supersede(
+    write: Write, winner: FactState, losers: list[FactState], moment: datetime, reason: str
+) -> None:
+    struck = []
+    for loser in losers:
+        if loser.valid_from and moment <= loser.valid_from:
+            # It would end before it began, so it was never true.
+            struck.append(_strike(write, loser, reason))
+            continue
+        write.change(
+            "fact.superseded",
+            loser,
+            reason,
+            valid_until=min(moment, loser.valid_until or moment),
+            superseded_by=winner.fact_id,
+            end_reviewed=True,
+            review="",
+            pending=[],
+        )
+    write.change("fact.dated", winner, valid_from=moment, not_before=None)
+    settle(write, [state.fact_id for state in (*losers, winner)])
+    after_retiring(write, struck)
+    _endorse(write, winner.fact_id, reason)
+
+
+def _endorse(write: Write, fact_id: UUID, reason: str) -> None:
+    (winner,) = states_of([fact_id])
+    if firm_conflicts([fact_id]).exists():
+        raise Clash("The winner is in another conflict. Resolve that one first.", code="conflict_open")
+    rivals = rivals_of(write, winner)
+    if any(rival.standing == Status.ENDORSED for rival in rivals):
+        raise conflict_open()
+    # An earlier start can reach claims that were no part of this conflict.
+    contest(write, confer(write, winner, reason), rivals)
+
+
+def _see_to_the_rest(write: Write, bystanders: list[FactState]) -> None:
+    release(write, [bystander.fact_id for bystander in bystanders])
+    for bystander in bystanders:
+        (state,) = states_of([bystander.fact_id])
+        contest(write, state, rivals_of(write, state))

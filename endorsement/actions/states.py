@@ -1,0 +1,52 @@
+"""Loads the current state of a fact for an action, refusing what the caller may not see or decide."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from endorsement.actions.write import Write
+from memory.access import Caller
+from memory.errors import Clash, Forbidden, NotFound
+from memory.models import ConflictState, FactState
+
+
+def current_states() -> QuerySet[FactState]:
+    """Unscoped: for following a change to the other facts that it touches."""
+    return FactState.objects.filter(known_until=None).select_related("fact", "domain")
+
+
+def states_of(ids: Iterable[UUID]) -> list[FactState]:
+    return list(current_states().filter(fact__in=list(ids)).order_by("fact__entry"))
+
+
+def visible_state(caller: Caller, fact_id: UUID) -> FactState:
+    state = current_states().filter(caller.scope(), fact=fact_id).first()
+    if state is None:
+        raise NotFound(f"There is no fact {fact_id}.")
+    return state
+
+
+def own_state(caller: Caller, fact_id: UUID) -> FactState:
+    """A fact that the caller may act on. Those of its subjects' groups can only be read."""
+    state = visible_state(caller, fact_id)
+    if not caller.has_subject(state.subject_id):
+        raise Forbidden("That fact is about a group that is outside your grant.")
+    return state
+
+
+def state_to_decide(write: Write, fact_id: UUID, version: int) -> FactState:
+    state = own_state(write.caller, fact_id)
+    if state.version != version:
+        raise stale(state.fact.states.filter(version=state.version).earliest("sequence"))
+    return state
+
+
+def stale(change: FactState | ConflictState) -> Clash:
+    what = change.event.partition(".")[2].replace("_", " ")
+    return Clash(
+        f"It has changed since you read it: {what} by {change.actor}. Read it again, then decide.",
+        code="stale",
+        version=change.version,
+        changed={"by": str(change.actor), "event": change.event, "at": change.known_from},
+    )

@@ -1,0 +1,96 @@
+import uuid
+from collections.abc import Iterable, Mapping
+from zoneinfo import available_timezones
+
+from django.db import IntegrityError, transaction
+
+from audit import ledger
+from endorsement.actions.write import Write, writing
+from memory.access import Caller, Permission
+from memory.enums import Channel, Role, Trust
+from memory.errors import Invalid
+from memory.food.naming import NamingError, food_key
+from memory.models import Actor, Domain, Workspace
+from memory.sameness import attribute_key
+from memory.text import clean_name
+
+MANY_VALUED = ("allergy", "intolerance", "likes", "dislikes", "language", "skill")
+CRITICAL_DOMAINS = ("health", "security", "billing", "compliance")
+#: Every check reads them all.
+MOST_TERMS = 1000
+
+
+def create_workspace(name: str, time_zone: str = "UTC") -> Caller:
+    """Gives the new workspace's operator, who can enrol its first admin."""
+    name = clean_name("name", name, 100)
+    _check_zone(time_zone)
+    workspace_id = uuid.uuid4()
+    with transaction.atomic():
+        ledger.create_log(workspace_id)
+        with ledger.writing(workspace_id) as writer:
+            workspace = Workspace(
+                id=workspace_id,
+                name=name,
+                time_zone=time_zone,
+                many_valued=list(MANY_VALUED),
+                created_at=writer.now,
+            )
+            actor = Actor(
+                workspace=workspace,
+                name="operator",
+                role=Role.OPERATOR,
+                trust=Trust.MEDIUM,
+                created_at=writer.now,
+            )
+            write = Write(Caller(actor, Channel.CLI), writer)
+            try:
+                write.record("workspace.created", workspace)
+            except IntegrityError:
+                raise Invalid("name", f"There is already a workspace called {name!r}.") from None
+            write.record("actor.added", actor)
+            write.record("domain.added", Domain(name="general"))
+            # However often a habit is seen, it must not harden into policy.
+            write.record("domain.added", Domain(name="preferences", support_needed=None))
+            for critical in CRITICAL_DOMAINS:
+                write.record("domain.added", Domain(name=critical, critical=True))
+    return write.caller
+
+
+def configure_workspace(
+    caller: Caller,
+    *,
+    time_zone: str | None = None,
+    many_valued: Iterable[str] | None = None,
+    terms: Mapping[str, str] | None = None,
+) -> Workspace:
+    """What is left out stays as it is. `terms` maps each of the workspace's own words to a food."""
+    with writing(caller, Permission.ADMINISTER) as write:
+        workspace = Workspace.objects.get(id=caller.workspace_id)
+        if time_zone is not None:
+            _check_zone(time_zone)
+            workspace.time_zone = time_zone
+        if many_valued is not None:
+            keys = (attribute_key(clean_name("many_valued", name, 200)) for name in many_valued)
+            workspace.many_valued = list(dict.fromkeys(keys))
+        if terms is not None:
+            workspace.terms = _checked_terms(terms)
+        if workspace.changed():
+            write.record("workspace.configured", workspace)
+        return workspace
+
+
+def _check_zone(name: str) -> None:
+    if name != "UTC" and name not in available_timezones():
+        raise Invalid("time_zone", f"{name!r} is not a time zone. Use a name such as Europe/London.")
+
+
+def _checked_terms(terms: Mapping[str, str]) -> dict[str, str]:
+    if len(terms) > MOST_TERMS:
+        raise Invalid("terms", f"A workspace can have at most {MOST_TERMS} terms of its own.")
+    checked = {}
+    for term, food in terms.items():
+        try:
+            checked[clean_name("terms", term, 100)] = food_key(food)
+        except NamingError as error:
+            raise Invalid("terms", f"{term}: {error}") from None
+    return checked

@@ -1,0 +1,78 @@
+"""A write that is sent again with the same Idempotency-Key gets the first reply, and is not done twice."""
+
+import json
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django.db import transaction
+from django.utils import timezone
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from endorsement.models.stored_reply import StoredReply
+from memory.api.base import Endpoint
+from memory.errors import Clash, Invalid, Refusal
+from memory.sameness import digest
+from memory.sql import fetch
+
+Method = TypeVar("Method", bound=Callable[..., Response])
+
+_HEADER = "Idempotency-Key"
+_LONGEST_KEY = 255
+_DOCUMENTED = OpenApiParameter(_HEADER, str, "header", description="Makes a retry safe, for 24 hours.")
+
+
+class KeyReused(Refusal):
+    status = 422
+    code = "idempotency_key_reused"
+
+
+def idempotent(method: Method) -> Method:
+    """A reply with `secret` set on it is not kept, and a retry is told so."""
+
+    @wraps(method)
+    def once(view: Endpoint, request: Request, **path: Any) -> Response:
+        key = request.META.get("HTTP_IDEMPOTENCY_KEY")
+        if not key:
+            return method(view, request, **path)
+        if len(key) > _LONGEST_KEY:
+            raise Invalid(_HEADER, f"Must be at most {_LONGEST_KEY} characters.")
+        actor = view.caller.actor
+        key, asked = digest(key), digest(request.path, request.data)
+        with transaction.atomic():
+            # A retry that arrives while the first attempt is still running waits for its reply.
+            fetch("SELECT pg_advisory_xact_lock(hashtextextended(%(name)s, 0))", {"name": f"{actor.id}{key}"})
+            if stored := StoredReply.objects.filter(actor=actor, key=key).first():
+                return _replay(stored, asked)
+            try:
+                response = method(view, request, **path)
+            except Refusal as error:
+                # The action has taken back what it must. What it left is meant to stay.
+                refusal = error
+            else:
+                StoredReply.objects.create(
+                    workspace_id=actor.workspace_id,
+                    actor=actor,
+                    key=key,
+                    request=asked,
+                    status=response.status_code,
+                    body=""
+                    if getattr(response, "secret", False)
+                    else JSONRenderer().render(response.data).decode(),
+                    at=timezone.now(),
+                )
+                return response
+        raise refusal
+
+    return cast(Method, extend_schema(parameters=[_DOCUMENTED])(once))
+
+
+def _replay(stored: StoredReply, asked: str) -> Response:
+    if stored.request and stored.request != asked:
+        raise KeyReused(f"That {_HEADER} was used for a different request.")
+    if not stored.body:
+        raise Clash("That request was carried out, and its reply is no longer held.", code="reply_not_kept")
+    return Response(json.loads(stored.body), stored.status, headers={"Idempotent-Replayed": "true"})

@@ -1,0 +1,190 @@
+"""What the writing routes accept."""
+
+import copy
+import re
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.fields import empty
+
+from endorsement.claims import Citation, Claim, NewEpisode, Source
+from memory.api.fields import Id, Name, Object, Strict, Text, Time, Word, many, size_of
+from memory.enums import Epistemic, Intent, Outcome, Stance
+from memory.rules import RuleError, parse_rule
+
+LONGEST_FACT = 4000
+LONGEST_EPISODE = 200_000
+LARGEST_BATCH = 500
+_MOST_LINKS = 100
+_LARGEST_OBJECT = 16_000
+_SLUG = re.compile(r"[\w.-]+(/[\w.-]+)*")
+
+
+class _Slug(Name):
+    def to_internal_value(self, data: Any) -> str:
+        name = super().to_internal_value(data)
+        if not _SLUG.fullmatch(name):
+            raise ValidationError("Use letters, digits, dots, hyphens and underscores.")
+        return name
+
+
+@extend_schema_field({"oneOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]})
+class _Value(serializers.Field[Any, Any, Any, Any]):
+    def to_internal_value(self, data: Any) -> Any:
+        if isinstance(data, dict | list):
+            raise ValidationError("Must be a string, a number or a boolean.")
+        if size_of(data) > LONGEST_FACT + 1:
+            raise ValidationError(f"Must be at most {LONGEST_FACT:,} characters.")
+        return None if isinstance(data, str) and not data.strip() else data
+
+
+class _Rule(Object):
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        try:
+            return parse_rule(super().to_internal_value(data)).as_json()
+        except RuleError as error:
+            raise ValidationError({error.field: [error.message]} if error.field else error.message) from None
+
+
+class _OneId(Id):
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(data[0] if isinstance(data, list) and len(data) == 1 else data)
+
+
+class _Said(Strict):
+    kind = _Slug(
+        40, required=False, help_text="Such as message (the default), document, tool_result or form."
+    )
+    speaker = Name(required=False, allow_blank=True)
+    occurred_at = Time(required=False)
+    uri = Text(2000, required=False, allow_blank=True)
+
+
+class EpisodeIn(_Said):
+    subject = Name()
+    text = Text(LONGEST_EPISODE)
+
+
+class EvidenceIn(_Said):
+    text = Text(LONGEST_EPISODE, required=False, help_text="Makes a new episode.")
+    episode = Id(required=False, help_text="Cites one that exists, in place of `text`.")
+    quote = Text(LONGEST_FACT, required=False, allow_blank=True, help_text="Must occur in the episode.")
+
+    def validate(self, attrs: Any) -> Source:
+        if "episode" not in attrs:
+            if "text" not in attrs:
+                raise ValidationError({"text": ["Give the text of a new episode, or the id of an episode."]})
+            return NewEpisode(**attrs)
+        if extra := attrs.keys() - {"episode", "quote"}:
+            raise ValidationError(
+                {name: ["An episode that exists cannot be changed."] for name in sorted(extra)}
+            )
+        return Citation(**attrs)
+
+
+def _evidence() -> serializers.ListField:
+    return many(EvidenceIn(), _MOST_LINKS, required=False)
+
+
+class _Written(Strict):
+    subject = Name()
+    text = Text(LONGEST_FACT)
+    epistemic = Word(Epistemic)
+    domain = Name(64, required=False, help_text="`general` by default.")
+    attribute = Name(required=False, allow_blank=True)
+    value = _Value(required=False)
+    rule = _Rule(_LARGEST_OBJECT, required=False)
+    evidence = _evidence()
+    valid_from = Time(required=False)
+    valid_until = Time(required=False)
+    recheck_at = Time(required=False)
+    falsified_by = Text(LONGEST_FACT, required=False, allow_blank=True)
+    derived_from = many(Id(), _MOST_LINKS, required=False)
+    replaces = _OneId(required=False)
+    metadata = Object(_LARGEST_OBJECT, required=False)
+    process = _Slug(100, required=False, help_text="The writer's own background job, added to its origin.")
+
+    def validate(self, attrs: Any) -> Any:
+        return {name: tuple(value) if isinstance(value, list) else value for name, value in attrs.items()}
+
+
+class FactIn(_Written):
+    intent = Word(Intent, required=False, help_text="`propose` by default.")
+
+    def validate(self, attrs: Any) -> Claim:
+        return Claim(**super().validate(attrs))
+
+
+class ChangesIn(_Written):
+    """Any written field. Null takes an optional one away."""
+
+    def get_fields(self) -> dict[str, Any]:
+        fields = copy.deepcopy(self._declared_fields)
+        for field in fields.values():
+            field.allow_null, field.required, field.default = not field.required, False, empty
+        return fields
+
+    def validate(self, attrs: Any) -> Any:
+        blank = Claim("", "", Epistemic.REPORTED)
+        given = super().validate(attrs)
+        return {name: getattr(blank, name) if value is None else value for name, value in given.items()}
+
+
+@extend_schema_field(FactIn)
+class _Unread(serializers.Field[Any, Any, Any, Any]):
+    """Each is read in its turn, so that one bad fact does not refuse the rest."""
+
+    def run_validation(self, data: Any = empty) -> Any:
+        return data
+
+
+class BatchIn(Strict):
+    facts = many(_Unread(), LARGEST_BATCH, allow_empty=False)
+
+
+class LaterEvidenceIn(Strict):
+    stance = Word(Stance)
+    epistemic = Word(Epistemic)
+    evidence = _evidence()
+
+    def validate(self, attrs: Any) -> Any:
+        if attrs["stance"] == Stance.SUPPORTS and not attrs.get("evidence"):
+            raise ValidationError({"evidence": ["Support needs an episode."]})
+        return attrs
+
+
+class VersionIn(Strict):
+    version = serializers.IntegerField(min_value=0, help_text="As it was shown to the person who decides.")
+
+
+class DecisionIn(VersionIn):
+    reason = Text(LONGEST_FACT, required=False, allow_blank=True)
+
+
+def _ends_rules() -> serializers.ListField:
+    return many(
+        Id(), LARGEST_BATCH, required=False, help_text="The facts whose rules you know that this ends."
+    )
+
+
+class EndorseIn(DecisionIn):
+    changes = ChangesIn(required=False)
+    no_rule_applies = serializers.BooleanField(required=False)
+    ends_rules = _ends_rules()
+
+
+class RevokeIn(DecisionIn):
+    ended_at = Time(required=False, help_text="If it was true until then.")
+
+
+class KeepForNowIn(DecisionIn):
+    until = Time()
+
+
+class ResolveIn(DecisionIn):
+    outcome = Word(Outcome)
+    winner = Id(required=False)
+    effective_at = Time(required=False)
+    ends_rules = _ends_rules()

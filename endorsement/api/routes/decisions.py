@@ -1,0 +1,142 @@
+"""The review queue and conflicts, and what people decide about them."""
+
+from typing import Any, TypeVar
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from endorsement.actions.endorse import endorse
+from endorsement.actions.resolve import Resolution, resolve
+from endorsement.actions.revoke import keep_for_now, reject, revoke
+from endorsement.actions.undo import undo
+from endorsement.api.idempotency import idempotent
+from endorsement.api.requests import DecisionIn, EndorseIn, KeepForNowIn, ResolveIn, RevokeIn, VersionIn
+from memory.access import Permission
+from memory.api import replies
+from memory.api.base import Endpoint, Paging, documented
+from memory.api.fields import Name, many
+from memory.api.requests import MOST_SUBJECTS
+from memory.models import ConflictState, FactState
+from memory.reading.conflicts import conflict_views, get_conflict, visible_conflicts
+from memory.reading.detail import fact_in_detail
+from memory.reading.facts import load_facts
+from memory.reading.listing import QUEUE_ORDER, Page, in_review, page
+from memory.reading.subjects import reach
+from memory.reading.viewpoint import Viewpoint
+
+State = TypeVar("State", FactState, ConflictState)
+
+
+class QueueQuery(Paging):
+    subject = many(Name(), MOST_SUBJECTS, required=False)
+
+
+class _Queue(Endpoint):
+    needs = Permission.REVIEW
+    query_shape = QueueQuery
+
+    def page_of(self, states: QuerySet[State], *order: str) -> Page[State]:
+        if "subject" in self.query:
+            states = states.filter(subject__in=reach(self.caller, self.query["subject"]).ids)
+        return page(states, order, self.query.get("after"), self.query["limit"])
+
+
+class Proposals(_Queue):
+    @documented("list_proposals", replies.list_of(replies.Fact), query=QueueQuery)
+    def get(self, request: Request) -> Response:
+        """The facts in review: critical first, then oldest."""
+        found = self.page_of(in_review(self.caller), *QUEUE_ORDER)
+        facts = load_facts(Viewpoint.of(self.caller), [state.fact_id for state in found.rows])
+        return self.listing((fact.as_json() for fact in facts), found.next)
+
+
+class Conflicts(_Queue):
+    @documented("list_conflicts", replies.list_of(replies.Conflict), query=QueueQuery)
+    def get(self, request: Request) -> Response:
+        """The open conflicts, oldest first."""
+        found = self.page_of(visible_conflicts(self.caller).filter(open=True), "conflict__entry")
+        return self.listing((each.as_json() for each in conflict_views(self.caller, found.rows)), found.next)
+
+
+class OneConflict(Endpoint):
+    needs = Permission.REVIEW
+
+    @documented("get_conflict", replies.Conflict)
+    def get(self, request: Request, id: UUID) -> Response:
+        """One conflict, open or not."""
+        return Response(get_conflict(self.caller, id).as_json())
+
+
+class _Decision(Endpoint):
+    needs = Permission.DECIDE
+
+    def decided(self, state: FactState, status: int = 200) -> Response:
+        return Response(fact_in_detail(self.caller, state.fact_id), status)
+
+
+class Endorse(_Decision):
+    @documented("endorse", {200: replies.Fact, 202: replies.Fact}, body=EndorseIn)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Endorse a fact, or a correction of it. 202 while it needs another person's approval."""
+        state = endorse(self.caller, id, **self.body(EndorseIn))
+        return self.decided(state, 202 if state.pending else 200)
+
+
+class Reject(_Decision):
+    @documented("reject", replies.Fact, body=DecisionIn)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Say that an unendorsed fact is not true, or must not be used."""
+        return self.decided(reject(self.caller, id, **self.body(DecisionIn)))
+
+
+class Revoke(_Decision):
+    @documented("revoke", replies.Fact, body=RevokeIn)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Stop a fact from being used. A critical one needs a reason."""
+        return self.decided(revoke(self.caller, id, **self.body(RevokeIn)))
+
+
+class KeepForNow(_Decision):
+    @documented("keep_for_now", replies.Fact, body=KeepForNowIn)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Turn a routine proposal into context."""
+        return self.decided(keep_for_now(self.caller, id, **self.body(KeepForNowIn)))
+
+
+class Undo(_Decision):
+    @documented("undo", replies.Fact, body=VersionIn)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Take back your own last decision on a fact, within 15 minutes."""
+        return self.decided(undo(self.caller, id, **self.body(VersionIn)))
+
+
+class Resolve(_Decision):
+    @documented("resolve", {200: replies.Conflict, 202: replies.Conflict}, body=ResolveIn)
+    @idempotent
+    def post(self, request: Request, id: UUID) -> Response:
+        """Settle a conflict. 202 while it needs another person to give the same resolution."""
+        body: dict[str, Any] = self.body(ResolveIn)
+        resolution = Resolution(body.pop("outcome"), body.pop("winner", None), body.pop("effective_at", None))
+        state = resolve(self.caller, id, resolution=resolution, **body)
+        return Response(get_conflict(self.caller, id).as_json(), 202 if state.open else 200)
+
+
+urlpatterns = [
+    path("proposals", Proposals.as_view(), name="api-proposals"),
+    path("facts/<uuid:id>/endorse", Endorse.as_view(), name="api-endorse"),
+    path("facts/<uuid:id>/reject", Reject.as_view(), name="api-reject"),
+    path("facts/<uuid:id>/revoke", Revoke.as_view(), name="api-revoke"),
+    path("facts/<uuid:id>/keep-for-now", KeepForNow.as_view(), name="api-keep-for-now"),
+    path("facts/<uuid:id>/undo", Undo.as_view(), name="api-undo"),
+    path("conflicts", Conflicts.as_view(), name="api-conflicts"),
+    path("conflicts/<uuid:id>", OneConflict.as_view(), name="api-conflict"),
+    path("conflicts/<uuid:id>/resolve", Resolve.as_view(), name="api-resolve"),
+]

@@ -1,0 +1,104 @@
+"""What a writer says, before the server has stamped anything on it."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from memory.enums import Epistemic, Intent
+from memory.food.mentions import Notice, notice
+from memory.models.recorded import plain
+from memory.sameness import attribute_key, digest, fold, value_key
+from memory.steering import is_steering
+
+#: Anything meant to last longer is knowledge, and goes through review.
+LONGEST_CONTEXT = timedelta(days=14)
+
+
+@dataclass(frozen=True)
+class NewEpisode:
+    text: str
+    kind: str = "message"
+    speaker: str = ""
+    occurred_at: datetime | None = None
+    uri: str = ""
+    quote: str = ""
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.text, self.kind, self.speaker, plain(self.occurred_at), self.uri)
+
+    @cached_property
+    def steering(self) -> bool:
+        return is_steering(f"{self.speaker}\n{self.uri}\n{self.text}")
+
+    @cached_property
+    def notice(self) -> Notice:
+        return notice(self.text)
+
+
+@dataclass(frozen=True)
+class Citation:
+    episode: UUID
+    quote: str = ""
+
+
+Source = NewEpisode | Citation
+
+
+@dataclass(frozen=True)
+class Claim:
+    subject: str
+    text: str
+    epistemic: Epistemic
+    intent: Intent = Intent.PROPOSE
+    domain: str = "general"
+    attribute: str = ""
+    value: str | float | bool | None = None
+    #: As `Rule.as_json` gives it.
+    rule: dict[str, Any] | None = None
+    evidence: tuple[Source, ...] = ()
+    valid_from: datetime | None = None
+    valid_until: datetime | None = None
+    recheck_at: datetime | None = None
+    falsified_by: str = ""
+    derived_from: tuple[UUID, ...] = ()
+    replaces: UUID | None = None
+    metadata: dict[str, Any] = field(default_factory=dict)
+    process: str = ""
+
+    @cached_property
+    def notice(self) -> Notice:
+        return notice(self.text, self.attribute, "" if self.value is None else str(self.value))
+
+    @cached_property
+    def steering(self) -> bool:
+        """Every field that an agent could be shown counts, not only the text."""
+        extras = [json.dumps(part, ensure_ascii=False) for part in (self.metadata, self.rule) if part]
+        parts = [self.text, self.attribute, str(self.value or ""), self.falsified_by, self.process, *extras]
+        return any(is_steering(part) for part in parts if part)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return digest(
+            self.domain,
+            fold(self.text),
+            attribute_key(self.attribute),
+            value_key(self.value),
+            self.rule,
+            plain(self.valid_from),
+            plain(self.valid_until),
+            # Or a person's honest repeat would endorse what someone had hidden in the metadata.
+            self.steering,
+        )
+
+
+def read_ahead(*things: Claim | Source) -> None:
+    """Do the reading of long texts now, so that it is not done under the workspace's lock."""
+    for thing in things:
+        if not isinstance(thing, Citation):
+            _ = thing.notice, thing.steering
+        if isinstance(thing, Claim):
+            read_ahead(*thing.evidence)

@@ -1,0 +1,3 @@
+from memory.loading import modules_of
+
+modules_of(__name__)

@@ -1,0 +1,128 @@
+"""Who is asking, and what they may see and do. Buttons and actions both ask here."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import Q
+
+from memory.enums import Channel, Path, Role
+from memory.errors import Forbidden
+from memory.models import Actor, Workspace
+from memory.sql import fetch
+
+
+class Permission(Enum):
+    READ = "read facts"
+    WRITE = "write facts"
+    REVIEW = "see the review queue"
+    DECIDE = "decide"
+    REGISTER = "register subjects"
+    ENROL = "enrol people"
+    AUDIT = "read the ledger"
+    ADMINISTER = "administer the workspace"
+
+
+_DECIDER = {Permission.READ, Permission.WRITE, Permission.REVIEW, Permission.DECIDE, Permission.REGISTER}
+_PERMISSIONS: dict[str, set[Permission]] = {
+    Role.ADMIN: set(Permission),
+    Role.REVIEWER: _DECIDER,
+    Role.MEMBER: _DECIDER,
+    Role.SUPPORT: {Permission.READ, Permission.REVIEW},
+    Role.AUDITOR: {Permission.READ, Permission.REVIEW, Permission.AUDIT},
+    Role.AGENT: {Permission.READ, Permission.WRITE},
+    Role.PROVISIONER: {Permission.REGISTER, Permission.ENROL},
+    Role.JOB: {Permission.READ, Permission.WRITE, Permission.REVIEW},
+    Role.OPERATOR: set(Permission) - {Permission.DECIDE},
+}
+#: These reach the whole workspace, so a limited grant could be escaped through them.
+_UNLIMITED_ONLY = {Permission.ADMINISTER, Permission.AUDIT}
+
+_NEIGHBOURS = """
+    SELECT member_id, group_id FROM memory_membership
+    WHERE known_until IS NULL AND member_id = ANY(
+        %(granted)s::uuid[] || ARRAY(
+            SELECT member_id FROM memory_membership
+            WHERE known_until IS NULL AND group_id = ANY(%(granted)s::uuid[])
+        )
+    )
+"""
+
+
+@dataclass(frozen=True)
+class Caller:
+    """An authenticated actor for the length of one request. Make a new one to see a changed grant."""
+
+    actor: Actor
+    channel: Channel
+    path: Path | None = None
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.actor.workspace
+
+    @property
+    def workspace_id(self) -> UUID:
+        return self.actor.workspace_id
+
+    @property
+    def domain_ids(self) -> list[UUID] | None:
+        """The domains granted, or None for all."""
+        return self.actor.domain_ids
+
+    @property
+    def subject_ids(self) -> frozenset[UUID] | None:
+        """The subjects that it may name and act on: those granted, and their members. None for all."""
+        return self._reach[0]
+
+    @property
+    def readable_ids(self) -> frozenset[UUID] | None:
+        """Those, and the groups that they belong to."""
+        return self._reach[1]
+
+    @property
+    def limited(self) -> bool:
+        return self.actor.subject_ids is not None or self.domain_ids is not None
+
+    @property
+    def is_agent(self) -> bool:
+        return self.actor.role == Role.AGENT
+
+    @cached_property
+    def _reach(self) -> tuple[frozenset[UUID] | None, frozenset[UUID] | None]:
+        granted = self.actor.subject_ids
+        if granted is None:
+            return None, None
+        pairs = fetch(_NEIGHBOURS, {"granted": granted})
+        own = frozenset(granted) | {member for member, _ in pairs}
+        return own, own | {group for _, group in pairs}
+
+    def may(self, permission: Permission) -> bool:
+        if self.limited and permission in _UNLIMITED_ONLY:
+            return False
+        return self.actor.active and permission in _PERMISSIONS[self.actor.role]
+
+    def require(self, permission: Permission) -> None:
+        if not self.may(permission):
+            limit = " with a limited grant" if permission in _PERMISSIONS[self.actor.role] else ""
+            raise Forbidden(f"The role {self.actor.role}{limit} may not {permission.value}.")
+
+    def has_subject(self, subject_id: UUID | None) -> bool:
+        return self.subject_ids is None or subject_id in self.subject_ids
+
+    def has_domain(self, domain_id: UUID | None) -> bool:
+        return self.domain_ids is None or domain_id in self.domain_ids
+
+    def may_decide(self, subject_id: UUID, domain_id: UUID) -> bool:
+        return self.may(Permission.DECIDE) and self.has_subject(subject_id) and self.has_domain(domain_id)
+
+    def scope(self, *, subject: str = "subject", domain: str | None = "domain") -> Q:
+        """The filter for rows that it may read, given the paths to their subject and domain."""
+        self.require(Permission.READ)
+        scope = Q(workspace=self.workspace_id)
+        if self.readable_ids is not None:
+            scope &= Q(**{f"{subject}__in": self.readable_ids})
+        if domain and self.domain_ids is not None:
+            scope &= Q(**{f"{domain}__in": self.domain_ids})
+        return scope

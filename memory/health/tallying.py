@@ -1,0 +1,189 @@
+"""Recounts the health of each subject that a write, a question or the clock has touched."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from audit.models import Log
+from memory.enums import Status
+from memory.health.dimensions import BLIND_SPOT_WINDOW, CRITICAL_WAIT, ROUTINE_WAIT
+from memory.models.health import Tally, TallyMark
+from memory.safeguards import without_rule
+from memory.sql import fetch
+
+#: Enough to start work on. The screens list the rest.
+MOST_IDS = 50
+#: Blind spots are judged on this many of the latest recalls.
+_RECENT_RECALLS = 2000
+#: A receipt is stamped a moment before it commits.
+_RECEIPT_LAG = timedelta(seconds=2)
+_CHUNK = 200
+
+_RECENT = f"""(
+    SELECT id, subjects[1] AS subject_id, answer, at, request FROM memory_receipt
+    WHERE workspace_id = %(workspace)s AND at > %(since)s AND kind = 'recall'
+    ORDER BY at DESC LIMIT {_RECENT_RECALLS}
+) recent"""
+_TOUCHED = f"""
+    SELECT subject_id FROM memory_factstate WHERE workspace_id = %(workspace)s AND entry >= %(entries)s
+    UNION SELECT subject_id FROM memory_conflictstate
+        WHERE workspace_id = %(workspace)s AND entry >= %(entries)s
+    UNION SELECT subject_id FROM memory_tally WHERE workspace_id = %(workspace)s AND stale_at <= %(now)s
+    UNION SELECT subject_id FROM {_RECENT} WHERE subject_id IS NOT NULL
+"""
+_FACTS = """
+    SELECT subject_id, domain_id, fact_id, standing, critical, queued_at, sourced, challenged,
+        premise_withdrawn, recheck_at, valid_until
+    FROM memory_factstate
+    WHERE subject_id = ANY(%(subjects)s) AND known_until IS NULL AND NOT corrected
+      AND (review <> '' OR standing NOT IN ('rejected', 'revoked', 'withdrawn', 'erased'))
+    ORDER BY entry
+"""
+_SAFEGUARDS = """
+    SELECT f.subject_id, f.domain_id, f.id, f.rule::json, f.allergens, s.no_rule_applies
+    FROM memory_fact f JOIN memory_factstate s ON s.fact_id = f.id AND s.known_until IS NULL
+    WHERE f.subject_id = ANY(%(subjects)s) AND (f.rule IS NOT NULL OR NOT f.allergens = '{}')
+      AND s.standing = 'endorsed' AND NOT s.corrected AND coalesce(s.valid_until > %(now)s, true)
+"""
+_CONFLICTS = """
+    SELECT subject_id, conflict_id, ARRAY(SELECT DISTINCT domain_id FROM memory_fact WHERE id = ANY(c.facts))
+    FROM memory_conflictstate c WHERE subject_id = ANY(%(subjects)s) AND known_until IS NULL AND open
+"""
+_QUESTIONS = f"""
+    SELECT subject_id, id, answer, at FROM {_RECENT}
+    WHERE subject_id = ANY(%(subjects)s) AND request ->> 'query' <> ''
+"""
+
+
+class _Safeguard(NamedTuple):
+    subject_id: UUID
+    domain_id: UUID
+    id: UUID
+    rule: dict[str, Any] | None
+    allergens: list[str]
+    no_rule_applies: bool
+
+
+@dataclass
+class _Count:
+    now: datetime
+    counts: Counter[str] = field(default_factory=Counter)
+    ids: dict[str, list[str]] = field(default_factory=dict)
+    stale_at: datetime | None = None
+
+    def add(self, name: str, id_: UUID) -> None:
+        self.counts[name] += 1
+        if self.counts[name] <= MOST_IDS:
+            self.ids.setdefault(name, []).append(str(id_))
+
+    def passed(self, moment: datetime | None) -> bool:
+        """Whether the moment has come. If it is still to come, this count must be made again then."""
+        if moment is not None and moment > self.now:
+            self.stale_at = min(moment, self.stale_at or moment)
+        return moment is not None and moment <= self.now
+
+
+_Counts = defaultdict[tuple[UUID, UUID | None], _Count]
+
+
+def refresh_health(workspace_id: UUID, *, wait: bool = True, most: int | None = None) -> None:
+    """Gives up if it must not `wait` for another recount, or if over `most` subjects need one."""
+    TallyMark.objects.bulk_create([TallyMark(workspace_id=workspace_id)], ignore_conflicts=True)
+    with transaction.atomic():
+        marks = TallyMark.objects.select_for_update(skip_locked=not wait)
+        mark = marks.filter(workspace_id=workspace_id).first()
+        if mark is None:
+            return
+        now, size = timezone.now(), Log.objects.values_list("size", flat=True).get(id=workspace_id)
+        window = now - BLIND_SPOT_WINDOW
+        params = {"workspace": workspace_id, "entries": mark.entries, "now": now}
+        since = max(window, mark.at - _RECEIPT_LAG) if mark.at else window
+        subjects = [id_ for (id_,) in fetch(_TOUCHED, {**params, "since": since})]
+        if most is not None and len(subjects) > most:
+            return
+        for start in range(0, len(subjects), _CHUNK):
+            _recount({**params, "since": window, "subjects": subjects[start : start + _CHUNK]})
+        mark.entries, mark.at = size, now
+        mark.save()
+
+
+def _recount(params: dict[str, Any]) -> None:
+    counted: _Counts = defaultdict(lambda: _Count(params["now"]))
+    for subject, domain, *fact in fetch(_FACTS, params):
+        _count_fact(counted[subject, domain], *fact)
+    for allergy, _ in without_rule([_Safeguard(*row) for row in fetch(_SAFEGUARDS, params)]):
+        counted[allergy.subject_id, allergy.domain_id].add("completeness", allergy.id)
+    for subject, conflict, domains in fetch(_CONFLICTS, params):
+        counted[subject, domains[0] if len(domains) == 1 else None].add("contradiction", conflict)
+    for subject, receipt, answer, at in fetch(_QUESTIONS, params):
+        count = counted[subject, None]
+        count.passed(at + BLIND_SPOT_WINDOW)
+        count.counts["questions"] += 1
+        if answer == "insufficient":
+            count.add("blind_spots", receipt)
+    tallies = Tally.objects.filter(workspace_id=params["workspace"])
+    outdated = tallies.filter(subject_id__in=params["subjects"])
+    new = [
+        Tally(
+            workspace_id=params["workspace"],
+            subject_id=subject,
+            domain_id=domain,
+            counts=count.counts,
+            ids=count.ids,
+            stale_at=count.stale_at,
+        )
+        for (subject, domain), count in counted.items()
+    ]
+    _move_sums(params["workspace"], list(outdated), new)
+    outdated.delete()
+    Tally.objects.bulk_create(new)
+
+
+def _count_fact(
+    count: _Count,
+    id_: UUID,
+    standing: str,
+    critical: bool,
+    queued_at: datetime | None,
+    sourced: bool,
+    challenged: bool,
+    premise_withdrawn: bool,
+    recheck_at: datetime | None,
+    valid_until: datetime | None,
+) -> None:
+    if queued_at and count.passed(queued_at + (CRITICAL_WAIT if critical else ROUTINE_WAIT)):
+        count.add("staleness", id_)
+        count.counts["critical_overdue"] += critical
+    if count.passed(valid_until):
+        return
+    count.counts["live"] += 1
+    count.counts["endorsed"] += standing == Status.ENDORSED
+    if premise_withdrawn:
+        count.add("connectivity", id_)
+    if standing in (Status.PROVISIONAL, Status.QUARANTINED):
+        count.add("confidence", id_)
+    elif standing in (Status.ENDORSED, Status.CORROBORATED):
+        count.counts["served"] += 1
+        if count.passed(recheck_at):
+            count.add("freshness", id_)
+        if challenged or (standing == Status.ENDORSED and not sourced):
+            count.add("unsupported", id_)
+
+
+def _move_sums(workspace_id: UUID, old: list[Tally], new: list[Tally]) -> None:
+    """Move each domain's sum by the difference, so that a recount costs the same in any size of workspace."""
+    sums = {each.domain_id: each for each in Tally.objects.filter(workspace_id=workspace_id, subject_id=None)}
+    for domain in {tally.domain_id for tally in (*old, *new)}:
+        total = sums.get(domain) or Tally(workspace_id=workspace_id, domain_id=domain, counts={}, ids={})
+        counts = Counter(total.counts)
+        for sign, tallies in ((counts.subtract, old), (counts.update, new)):
+            for tally in tallies:
+                if tally.domain_id == domain:
+                    sign(tally.counts)
+        total.counts = dict(counts)
+        total.save()

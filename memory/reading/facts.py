@@ -1,0 +1,233 @@
+"""Loads facts for a viewpoint, in one query however many there are."""
+
+from collections import namedtuple
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any
+from uuid import UUID
+
+from memory.access import Caller
+from memory.enums import LIVE, Certainty, Status
+from memory.errors import NotFound
+from memory.reading.fact_view import Approval, FactView, OpenConflict
+from memory.reading.selection import known
+from memory.reading.viewpoint import Viewpoint
+from memory.sql import fetch
+from memory.validity import status_at
+from memory.verdicts import Circumstances, judge
+
+#: A claim repeated hundreds of times must not swell every recall. Lineage has the rest.
+EVIDENCE_SHOWN = 20
+
+_OF_FACT = [
+    "id",
+    "subject_id",
+    "domain_id",
+    "channel",
+    "process",
+    "source_trust",
+    "epistemic",
+    "text",
+    "attribute",
+    "value",
+    "rule",
+    "falsified_by",
+    "metadata",
+    "steering",
+    "suggested_rule",
+    "allergens",
+    "recorded_at",
+]
+_OF_STATE = [
+    "version",
+    "standing",
+    "critical",
+    "valid_from",
+    "valid_until",
+    "not_before",
+    "corrected",
+    "review",
+    "queued_at",
+    "sourced",
+    "challenged",
+    "premise_withdrawn",
+    "recheck_at",
+    "no_rule_applies",
+]
+_JSON = {"value", "rule", "metadata", "suggested_rule"}
+_LOOKED_UP = [
+    "erased",
+    "subject",
+    "subject_name",
+    "domain",
+    "writer",
+    "derived_from",
+    "replaces",
+    "corrects",
+    "superseded_by",
+    "evidence",
+    "approvals",
+    "conflicts",
+]
+_Row = namedtuple("_Row", [*_OF_FACT, *_OF_STATE, *_LOOKED_UP])  # type: ignore[misc]
+
+
+@cache
+def _query(*, past: bool, by_subject: bool, by_domain: bool) -> str:
+    moment = datetime.min.replace(tzinfo=UTC) if past else None
+
+    def granted(alias: str, *, domain: bool = True) -> str:
+        subjects = f" AND {alias}.subject_id = ANY(%(subjects)s::uuid[])" if by_subject else ""
+        return subjects + (
+            f" AND {alias}.domain_id = ANY(%(domains)s::uuid[])" if by_domain and domain else ""
+        )
+
+    def linked(column: str) -> str:
+        """A link to another fact, unless that fact is outside the grant."""
+        return f"(SELECT id FROM memory_fact o WHERE id = {column}{granted('o')})" if granted("o") else column
+
+    premises = "f.derived_from"
+    if granted("o"):
+        premises = f"ARRAY(SELECT id FROM memory_fact o WHERE id = ANY(f.derived_from){granted('o')})"
+    seen = " AND e.recorded_at <= %(known_at)s" if past else ""
+    if by_subject:
+        seen += (
+            f" AND EXISTS (SELECT FROM memory_episode p WHERE id = e.episode_id{granted('p', domain=False)})"
+        )
+    if by_domain:
+        seen += """ AND NOT EXISTS (SELECT FROM memory_evidence x JOIN memory_fact o ON o.id = x.fact_id
+            WHERE x.episode_id = e.episode_id AND o.domain_id <> ALL(%(domains)s::uuid[]))"""
+    columns = [f"f.{name}::json" if name in _JSON else f"f.{name}" for name in _OF_FACT]
+    columns += [f"s.{name}" for name in _OF_STATE]
+    return f"""
+        SELECT {", ".join(columns)}, f.salt IS NULL,
+            (SELECT key FROM memory_subject WHERE id = f.subject_id),
+            (SELECT name FROM memory_subject WHERE id = f.subject_id),
+            (SELECT name FROM memory_domain WHERE id = f.domain_id),
+            (SELECT name FROM memory_actor WHERE id = f.actor_id),
+            {premises}, {linked("f.replaces")}, {linked("s.corrects")}, {linked("s.superseded_by")},
+            (SELECT json_agg(json_build_array(episode_id, stance)) FROM (
+                SELECT episode_id, stance FROM memory_evidence e
+                WHERE fact_id = f.id AND episode_id IS NOT NULL{seen} ORDER BY entry LIMIT {EVIDENCE_SHOWN}
+            ) cited),
+            (SELECT json_agg(json_build_array(
+                (SELECT name FROM memory_actor WHERE id = a.actor_id), a.role, a.capacity,
+                a.path, a.known_from
+             ) ORDER BY a.sequence) FROM memory_factstate a
+             WHERE a.fact_id = f.id
+               AND a.sequence = ANY(CASE WHEN s.approvals = '{{}}' THEN s.pending ELSE s.approvals END)),
+            (SELECT json_agg(json_build_array(
+                c.conflict_id, (SELECT certainty FROM memory_conflict WHERE id = c.conflict_id),
+                (SELECT bool_or(o.standing <> 'quarantined') FROM memory_factstate o
+                 WHERE o.fact_id = ANY(c.facts) AND o.fact_id <> f.id AND {known("o", moment)}{granted("o")})
+             ) ORDER BY c.entry) FROM memory_conflictstate c
+             WHERE c.subject_id = f.subject_id AND c.facts @> ARRAY[f.id] AND c.open AND {known("c", moment)})
+        FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS wanted (id, place)
+        JOIN memory_fact f ON f.id = wanted.id
+        JOIN memory_factstate s ON s.fact_id = wanted.id AND {known("s", moment)}
+        WHERE f.workspace_id = %(workspace)s{granted("f")}
+        ORDER BY wanted.place
+    """
+
+
+def load_facts(viewpoint: Viewpoint, ids: Iterable[UUID]) -> list[FactView]:
+    """The facts in the order given, leaving out any that the caller may not see or that were not yet held."""
+    wanted = list(dict.fromkeys(ids))
+    if not wanted:
+        return []
+    caller = viewpoint.caller
+    subjects, domains = caller.readable_ids, caller.domain_ids
+    sql = _query(
+        past=viewpoint.known_at is not None, by_subject=subjects is not None, by_domain=domains is not None
+    )
+    params = {
+        "ids": wanted,
+        "workspace": caller.workspace_id,
+        "known_at": viewpoint.known_at,
+        "subjects": list(subjects or ()),
+        "domains": domains,
+    }
+    return [_view(viewpoint, _Row(*row)) for row in fetch(sql, params)]
+
+
+def get_fact(caller: Caller, fact_id: UUID) -> FactView:
+    found = load_facts(Viewpoint.of(caller), [fact_id])
+    if not found:
+        raise NotFound("There is no such fact.")
+    return found[0]
+
+
+def _view(viewpoint: Viewpoint, row: Any) -> FactView:
+    # Erasure reaches into the past: no clock brings back the standing that the words once had.
+    status = Status.ERASED if row.erased else status_at(row, viewpoint.valid_at)
+    steering = row.steering and row.standing != Status.ENDORSED
+    withheld = steering and viewpoint.caller.is_agent
+    shown = not withheld
+    # A conflict whose other facts are all outside the grant has no third value, and is not mentioned.
+    conflicts = [
+        (id_, Certainty(kind), grave) for id_, kind, grave in row.conflicts or () if grave is not None
+    ]
+    serious = [certainty == Certainty.FIRM and grave for _, certainty, grave in conflicts]
+    approvals = [
+        Approval(by or "(erased)", role, capacity or None, path, datetime.fromisoformat(at))
+        for by, role, capacity, path, at in row.approvals or ()
+    ]
+    start = row.valid_from or row.not_before
+    circumstances = Circumstances(
+        status,
+        started=start is None or start <= viewpoint.valid_at,
+        sourced=row.sourced,
+        unendorsed_steering=steering,
+        integrity_failed=viewpoint.failures.touch([row.subject_id]),
+        serious_conflict=any(serious),
+        other_conflict=not all(serious),
+        challenged=row.challenged,
+        overdue=status in LIVE
+        and bool(row.recheck_at)
+        and row.recheck_at <= (viewpoint.known_at or viewpoint.now),
+        premise_withdrawn=row.premise_withdrawn,
+    )
+    process = f"/{row.process}" if row.process and shown else ""
+    return FactView(
+        id=row.id,
+        subject_id=row.subject_id,
+        subject=row.subject,
+        subject_name=row.subject_name or row.subject,
+        domain_id=row.domain_id,
+        domain=row.domain,
+        text=(row.text or None) if shown else None,
+        attribute=(row.attribute or None) if shown else None,
+        value=row.value if shown else None,
+        rule=row.rule if shown else None,
+        falsified_by=(row.falsified_by or None) if shown else None,
+        metadata=row.metadata if shown else {},
+        suggested_rule=row.suggested_rule if shown else None,
+        allergens=row.allergens if shown else [],
+        withheld=withheld,
+        epistemic=row.epistemic,
+        origin=f"{row.channel}:{row.writer or '(erased)'}{process}",
+        process=process[1:] or None,
+        source_trust=row.source_trust,
+        recorded_at=row.recorded_at,
+        version=row.version,
+        standing=row.standing,
+        status=status,
+        critical=row.critical,
+        review=row.review,
+        queued_at=row.queued_at,
+        valid_from=row.valid_from,
+        valid_until=row.valid_until,
+        not_before=row.not_before,
+        recheck_at=row.recheck_at,
+        derived_from=row.derived_from,
+        replaces=row.replaces,
+        corrects=row.corrects,
+        superseded_by=row.superseded_by,
+        no_rule_applies=row.no_rule_applies,
+        evidence=[(episode, stance) for episode, stance in row.evidence or ()],
+        approvals=approvals,
+        endorsement=approvals[-1] if approvals and row.standing == Status.ENDORSED else None,
+        conflicts=[OpenConflict(id_, certainty) for id_, certainty, _ in conflicts],
+        judgement=judge(circumstances),
+    )

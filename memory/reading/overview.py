@@ -1,0 +1,41 @@
+"""What every recall and check needs to know of its subjects, whatever was asked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from memory.reading.selection import known
+from memory.reading.viewpoint import Viewpoint
+from memory.sql import fetch
+
+_OVERVIEW = """
+    SELECT ARRAY(
+        SELECT f.id FROM memory_fact f JOIN memory_factstate s ON s.fact_id = f.id AND s.known_until IS NULL
+        WHERE f.subject_id = ANY(%(subjects)s::uuid[]) AND (f.rule IS NOT NULL OR NOT f.allergens = '{{}}')
+          AND s.standing = 'endorsed' AND NOT s.corrected AND coalesce(s.valid_until > %(since)s, true)
+        ORDER BY f.entry
+    ), count(*), count(*) FILTER (WHERE critical)
+    FROM memory_factstate s
+    WHERE subject_id = ANY(%(subjects)s::uuid[]) AND NOT review = '' AND {known}
+      AND (%(domains)s::uuid[] IS NULL OR domain_id = ANY(%(domains)s::uuid[]))
+"""
+
+
+@dataclass(frozen=True)
+class Overview:
+    #: Endorsed facts with a rule or a food allergy, in every domain and as held now, whatever the viewpoint.
+    safeguards: list[UUID]
+    awaiting_review: dict[str, int]
+
+
+def overview(viewpoint: Viewpoint, subject_ids: Sequence[UUID], since: datetime) -> Overview:
+    """`since` leaves out safeguards that had ended by then."""
+    params = {
+        "subjects": list(subject_ids),
+        "domains": viewpoint.caller.domain_ids,
+        "known_at": viewpoint.known_at,
+        "since": since,
+    }
+    ((safeguards, total, critical),) = fetch(_OVERVIEW.format(known=known("s", viewpoint.known_at)), params)
+    return Overview(safeguards, {"total": total, "critical": critical})

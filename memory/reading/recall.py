@@ -1,0 +1,190 @@
+"""What an agent may rely on: one current answer, how far to believe it, and the rules that bind it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from uuid import UUID
+
+from memory.access import Caller
+from memory.enums import Status, Verdict
+from memory.food.vocabulary import VERSION
+from memory.health.report import Store, store_verdict
+from memory.reading.check import Checked, Planned, apply_rules
+from memory.reading.fact_view import FactView
+from memory.reading.facts import load_facts
+from memory.reading.filters import Filters
+from memory.reading.overview import overview
+from memory.reading.prompt import compose, quote
+from memory.reading.receipts import issue_receipt
+from memory.reading.selection import Selection
+from memory.reading.subjects import reach
+from memory.reading.viewpoint import Viewpoint
+from memory.retrieval.ranking import Hit, rank_facts
+from memory.sql import fetch
+
+#: Context is not ranked, so the newest are given.
+MOST_CONTEXT = 100
+
+_CONTEXT = """
+    SELECT s.fact_id FROM memory_factstate s JOIN memory_fact f ON f.id = s.fact_id
+    WHERE {where} AND (s.audience = '{{}}' OR %(actor)s = ANY(s.audience)) ORDER BY f.entry DESC LIMIT {most}
+"""
+
+
+@dataclass(frozen=True)
+class Question:
+    subjects: Sequence[str]
+    query: str = ""
+    strict: bool = False
+    limit: int = 10
+    max_tokens: int | None = None
+    filters: Filters = field(default_factory=Filters)
+    check: Sequence[Planned] | None = None
+
+
+@dataclass(frozen=True)
+class Recalled:
+    answer: str
+    facts: list[FactView]
+    hits: dict[UUID, Hit]
+    rules: list[FactView]
+    context: list[FactView]
+    #: How many facts and pieces of context the token budget left out.
+    omitted: int
+    semantic: bool
+    awaiting_review: dict[str, int]
+    store: Store
+    prompt: str
+    check: Checked | None
+    receipt: UUID
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "answer": self.answer,
+            "facts": [ranked_json(fact, self.hits[fact.id]) for fact in self.facts],
+            "rules": [fact.as_json() for fact in self.rules],
+            "context": [fact.as_json() for fact in self.context],
+            "omitted": self.omitted,
+            "semantic": self.semantic,
+            "awaiting_review": self.awaiting_review,
+            "store": self.store.as_json(),
+            "prompt": self.prompt,
+            "check": self.check.as_json() if self.check else None,
+            "receipt": self.receipt,
+        }
+
+
+def ranked_json(fact: FactView, hit: Hit) -> dict[str, Any]:
+    return {**fact.as_json(), "relevance": hit.relevance, "ranking": hit.parts}
+
+
+def recall(caller: Caller, question: Question) -> Recalled:
+    filters = question.filters
+    viewpoint = Viewpoint.of(caller, valid_at=filters.valid_at, known_at=filters.known_at)
+    present = viewpoint.present()
+    checked = apply_rules(present, question.subjects, question.check)[0] if question.check else None
+    reached = reach(caller, question.subjects, filters.known_at)
+    reached_now = reach(caller, question.subjects) if filters.known_at else reached
+    statuses = [Status.ENDORSED] if question.strict else [Status.ENDORSED, Status.CORROBORATED]
+    selection = filters.select(viewpoint, reached, statuses)
+    ranking = rank_facts(selection, question.query, question.limit)
+    hits = {hit.id: hit for hit in ranking.hits}
+    context_ids = [] if question.strict else _context(selection)
+    summary = overview(viewpoint, reached.ids, present.now)
+    safeguards = (
+        overview(present, reached_now.ids, present.now).safeguards if filters.known_at else summary.safeguards
+    )
+
+    if viewpoint == present:
+        held = now = {fact.id: fact for fact in load_facts(present, [*hits, *context_ids, *safeguards])}
+    else:
+        held = {fact.id: fact for fact in load_facts(viewpoint, [*hits, *context_ids])}
+        now = {fact.id: fact for fact in load_facts(present, safeguards)}
+    # A fact can be revoked between being ranked and being loaded.
+    facts = _still(held, hits, statuses)
+    context = _still(held, context_ids, [Status.CONTEXT])
+    rules = [
+        fact
+        for fact in _still(now, safeguards, [Status.ENDORSED])
+        if fact.rule and fact.enforced_at(present.now)
+    ]
+
+    store = store_verdict(present, reached_now.ids)
+    prompt = compose(
+        rules, facts, context, _notes(summary.awaiting_review, store, checked), question.max_tokens
+    )
+    answer = _answer(prompt.facts)
+    asked = {
+        **vars(question),
+        "filters": vars(filters),
+        "check": [vars(item) for item in question.check or ()],
+    }
+    receipt = issue_receipt(
+        caller,
+        "recall",
+        list(dict.fromkeys([*reached.ids, *reached_now.ids])),
+        {
+            "facts": prompt.facts,
+            "rules": rules,
+            "context": prompt.context,
+            "check": checked.rules if checked else [],
+        },
+        asked,
+        answer=answer,
+        decision=checked.decision if checked else "",
+        vocabulary=VERSION if checked else "",
+    )
+    return Recalled(
+        answer=answer,
+        facts=prompt.facts,
+        hits=hits,
+        rules=rules,
+        context=prompt.context,
+        omitted=len(facts) + len(context) - len(prompt.facts) - len(prompt.context),
+        semantic=ranking.semantic,
+        awaiting_review=summary.awaiting_review,
+        store=store,
+        prompt=prompt.text,
+        check=replace(checked, receipt=receipt) if checked else None,
+        receipt=receipt,
+    )
+
+
+def _context(selection: Selection) -> list[UUID]:
+    where, params = replace(selection, statuses=[Status.CONTEXT]).where()
+    rows = fetch(
+        _CONTEXT.format(where=where, most=MOST_CONTEXT), {**params, "actor": selection.caller.actor.id}
+    )
+    return [id_ for (id_,) in rows]
+
+
+def _still(loaded: dict[UUID, FactView], ids: Iterable[UUID], statuses: Sequence[Status]) -> list[FactView]:
+    return [loaded[id_] for id_ in ids if id_ in loaded and loaded[id_].status in statuses]
+
+
+def _answer(facts: Sequence[FactView]) -> str:
+    if not facts:
+        return "insufficient"
+    if facts[0].contested:
+        return "contested"
+    return "known" if facts[0].status == Status.ENDORSED else "hedged"
+
+
+def _notes(awaiting: dict[str, int], store: Store, checked: Checked | None) -> list[str]:
+    notes = []
+    if checked:
+        notes.append(f"Check: {checked.decision}.")
+        for item in checked.items:
+            why = [
+                *(breach.explanation for breach in item.violations),
+                *(gap.detail for gap in item.unchecked),
+            ]
+            if item.decision != "allow":
+                notes.append(f"- [{item.decision}] item {quote(item.id)}: {quote(' '.join(why))}")
+    if awaiting["total"]:
+        notes.append(
+            f"Awaiting review, and not shown: {awaiting['total']} ({awaiting['critical']} critical)."
+        )
+    if store.verdict != Verdict.CERTIFY:
+        notes.append(f"Store: {store.verdict} ({', '.join(reason.code for reason in store.reasons)}).")
+    return notes

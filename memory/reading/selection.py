@@ -1,0 +1,89 @@
+"""The filters that are applied before any ranking: workspace, grant, status and both clocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from memory.access import Caller
+from memory.enums import DEAD, LIVE, Status
+
+#: A fact's origin, as `CHANNEL:NAME[/PROCESS]`.
+_ORIGIN = """(f.channel || ':' || (SELECT name FROM memory_actor WHERE id = f.actor_id)
+    || CASE WHEN f.process = '' THEN '' ELSE '/' || f.process END)"""
+_FROM_ORIGIN = f"""EXISTS (
+    SELECT FROM unnest(%({{}})s::text[]) AS wanted
+    WHERE f.channel = wanted OR starts_with({_ORIGIN} || '/', wanted || '/'))"""
+
+_ENDED = "(s.corrected OR coalesce(s.valid_until <= %(valid_at)s, false))"
+_STARTED = "coalesce(coalesce(s.valid_from, s.not_before) <= %(valid_at)s, true)"
+IN_FORCE = f"(NOT {_ENDED} AND {_STARTED})"
+
+
+def known(alias: str, known_at: datetime | None) -> str:
+    """SQL that picks the row of an append-only table that stood at `%(known_at)s`, or the current one."""
+    if known_at is None:
+        return f"{alias}.known_until IS NULL"
+    return f"({alias}.known_from <= %(known_at)s AND coalesce({alias}.known_until > %(known_at)s, true))"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which facts a read may consider. `where` is SQL over `memory_factstate s` and `memory_fact f`."""
+
+    caller: Caller
+    #: With groups and members already added. None is every subject in the grant.
+    subject_ids: Sequence[UUID] | None
+    statuses: Sequence[Status]
+    valid_at: datetime
+    #: None is the present, which no clock can disagree about.
+    known_at: datetime | None = None
+    #: Whether to include live facts whose start is still to come.
+    upcoming: bool = False
+    domain_ids: Sequence[UUID] | None = None
+    origins: Sequence[str] | None = None
+    exclude_origins: Sequence[str] | None = None
+    epistemic: Sequence[str] | None = None
+
+    def where(self) -> tuple[str, dict[str, Any]]:
+        caller = self.caller
+        subjects = self.subject_ids if self.subject_ids is not None else caller.readable_ids
+        optional = {
+            "subjects": ("s.subject_id = ANY(%(subjects)s::uuid[])", subjects),
+            "granted_domains": ("s.domain_id = ANY(%(granted_domains)s::uuid[])", caller.domain_ids),
+            "domains": ("s.domain_id = ANY(%(domains)s::uuid[])", self.domain_ids),
+            "epistemic": ("f.epistemic = ANY(%(epistemic)s::text[])", self.epistemic),
+            "origins": (_FROM_ORIGIN.format("origins"), self.origins),
+            "exclude_origins": ("NOT " + _FROM_ORIGIN.format("exclude_origins"), self.exclude_origins),
+        }
+        clauses = [known("s", self.known_at), self._status()]
+        if Status.ERASED not in self.statuses:
+            clauses.append("f.salt IS NOT NULL")
+        if self.subject_ids is None:
+            # Subjects that were named have been looked up in the workspace, and are the better index.
+            clauses.append("s.workspace_id = %(workspace)s")
+        params: dict[str, Any] = {
+            "workspace": caller.workspace_id,
+            "valid_at": self.valid_at,
+            "known_at": self.known_at,
+        }
+        for name, (clause, values) in optional.items():
+            if values is not None:
+                clauses.append(clause)
+                params[name] = list(values)
+        return " AND ".join(clauses), params
+
+    def _status(self) -> str:
+        def standing_in(statuses: Sequence[Status]) -> str:
+            return "s.standing IN (" + ", ".join(f"'{status}'" for status in statuses) + ")"
+
+        options = []
+        if live := [status for status in LIVE if status in self.statuses]:
+            options.append(f"{standing_in(live)} AND {f'NOT {_ENDED}' if self.upcoming else IN_FORCE}")
+        if dead := [status for status in DEAD if status in self.statuses]:
+            options.append(standing_in(dead))
+        for status, successor in ((Status.SUPERSEDED, "NOT NULL"), (Status.EXPIRED, "NULL")):
+            if status in self.statuses:
+                options.append(f"{standing_in(LIVE)} AND {_ENDED} AND s.superseded_by IS {successor}")
+        return "(" + (" OR ".join(f"({option})" for option in options) or "false") + ")"

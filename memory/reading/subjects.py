@@ -1,0 +1,68 @@
+"""Turns the keys in a request into the subjects that it reads."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from memory.access import Caller, Permission
+from memory.errors import Forbidden
+from memory.models import Subject
+from memory.reading.selection import known
+from memory.sql import fetch
+
+_LOOK_UP = """
+    SELECT j.key, j.id, j.confirmed_at IS NOT NULL,
+        ARRAY(SELECT m.group_id FROM memory_membership m WHERE m.member_id = j.id AND {known}
+              UNION ALL SELECT m.member_id FROM memory_membership m WHERE m.group_id = j.id AND {known})
+    FROM memory_subject j WHERE j.workspace_id = %(workspace)s AND j.key = ANY(%(keys)s::text[])
+"""
+
+
+@dataclass(frozen=True)
+class Reach:
+    #: The subjects named, their groups and their members.
+    ids: list[UUID]
+    #: Keys that do not exist, or that nobody has confirmed.
+    unconfirmed: list[str]
+
+
+def clean_key(key: str) -> str:
+    return unicodedata.normalize("NFC", key.strip())
+
+
+def outside_grant(key: str) -> Forbidden:
+    # The same words whether or not the subject exists.
+    return Forbidden(f"The subject {key!r} is outside your grant.")
+
+
+def reach(caller: Caller, keys: Sequence[str], known_at: datetime | None = None) -> Reach:
+    caller.require(Permission.READ)
+    keys = list(dict.fromkeys(clean_key(key) for key in keys))
+    rows = fetch(
+        _LOOK_UP.format(known=known("m", known_at)),
+        {"workspace": caller.workspace_id, "keys": [key for key in keys if key], "known_at": known_at},
+    )
+    found = {key: rest for key, *rest in rows}
+    ids, unconfirmed = [], []
+    for key in keys:
+        id_, confirmed, others = found.get(key, (None, False, []))
+        if not caller.has_subject(id_):
+            raise outside_grant(key)
+        if id_:
+            ids += [id_, *others]
+        if not confirmed:
+            unconfirmed.append(key)
+    readable = caller.readable_ids
+    ids = [id_ for id_ in dict.fromkeys(ids) if readable is None or id_ in readable]
+    return Reach(ids, unconfirmed)
+
+
+def visible_subjects(caller: Caller) -> QuerySet[Subject]:
+    """The subjects that the caller may name."""
+    caller.require(Permission.READ)
+    subjects = Subject.objects.filter(workspace=caller.workspace_id).exclude(key="")
+    return subjects if caller.subject_ids is None else subjects.filter(id__in=caller.subject_ids)

@@ -1,0 +1,43 @@
+"""Finds endorsed food allergies that nothing enforces. Pure."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol, TypeVar
+from uuid import UUID
+
+from memory.food.vocabulary import covers
+
+
+class Safeguard(Protocol):
+    @property
+    def subject_id(self) -> UUID: ...
+    @property
+    def rule(self) -> dict[str, Any] | None: ...
+    @property
+    def allergens(self) -> list[str]: ...
+    @property
+    def no_rule_applies(self) -> bool: ...
+
+
+Held = TypeVar("Held", bound=Safeguard)
+
+
+def without_rule(endorsed: Sequence[Held]) -> list[tuple[Held, list[str]]]:
+    """Each allergy with the foods that no rule about the same subject covers. An unnamed food is ''."""
+    ruled = [
+        (fact.subject_id, fact.rule["allergen"]) for fact in endorsed if fact.rule and "allergen" in fact.rule
+    ]
+    found = []
+    for fact in endorsed:
+        own = (fact.rule or {}).get("allergen")
+        # Whoever endorsed one food with an allergen rule has said what that allergy means.
+        if fact.no_rule_applies or (own and len(fact.allergens) == 1):
+            continue
+        rules = [allergen for subject, allergen in ruled if subject == fact.subject_id]
+        foods = [
+            food
+            for food in fact.allergens
+            if not (any(covers(rule, food) for rule in rules) if food else own)
+        ]
+        if foods:
+            found.append((fact, foods))
+    return found
