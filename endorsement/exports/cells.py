@@ -6,6 +6,8 @@ from typing import Any
 
 FORMAT = "onrecord-export"
 VERSION = 1
+#: A write takes 100 pieces of evidence, and an import adds one of its own.
+MOST_EPISODES = 99
 
 # Where the list separator is ";" a spreadsheet ignores our quoting, so a cell can also start after a
 # semicolon, a tab or a line break. Apostrophes there are guarded too, which makes the change reversible.

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import quote
 
 from endorsement.imports.readers.allergies import allergies_in, remarks
 from endorsement.imports.readers.dates import DateReader
@@ -14,7 +13,7 @@ from endorsement.imports.readers.words import WORDS, fold, folded
 
 _UNTRUE = folded(WORDS["statuses"]["untrue"])
 _ENDED = folded(WORDS["statuses"]["ended"])
-_TEXT_FIELDS = ("text", "attribute", "falsified_by", "process")
+_TEXT_FIELDS = ("text", "attribute", "falsified_by", "process", "replaces")
 
 
 @dataclass(frozen=True)
@@ -68,8 +67,7 @@ class BodyWriter:
         for field in ("rule", "metadata"):
             if field in fields:
                 body[field] = json_of(fields[field], field)
-        for field in ("derived_from", "replaces"):
-            body[field] = ids_of(fields.get(field), field)
+        body["derived_from"] = ids_of(fields.get("derived_from"), "derived_from")
         written = {field: value for field, value in body.items() if value}
         if "value" in fields:
             written["value"] = value_of(fields["value"], verbatim=verbatim)
@@ -81,8 +79,8 @@ class BodyWriter:
         source = {
             "kind": "document",
             "text": "\n".join([body["text"], *remarks(fields)]),
-            "uri": f"{quote(self.file_name, errors='replace')}#{record.place.unit}={record.place.number}",
-            "speaker": text_of(fields.get("speaker"), "speaker"),
+            "uri": f"{self.file_name}#{record.place.unit}={record.place.number}",
+            "speaker": " ".join(text_of(fields.get("speaker"), "speaker").split()),
             "occurred_at": occurred_at or (body.get("valid_from") if dated_by_start else None),
         }
         evidence = [*self._given_evidence(fields.get("evidence")), {k: v for k, v in source.items() if v}]

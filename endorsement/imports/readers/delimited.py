@@ -31,6 +31,9 @@ class _Feed:
         line = self._returned.popleft() if self._returned else next(self._source)
         if line is None:
             raise RowError(_TOO_LONG)
+        if not self.taken:
+            # Files that were joined end to end have a byte order mark wherever one of them began.
+            line = line.removeprefix("\ufeff")
         self.taken.append(line)
         self._size += len(line)
         if self._size > MAX_RECORD_CHARACTERS:

@@ -138,8 +138,7 @@ def lines(file: IO[bytes], encoding: str) -> Iterator[str | None]:
     with opened(file, encoding) as text:
         while line := text.readline(MAX_RECORD_CHARACTERS):
             if len(line) < MAX_RECORD_CHARACTERS:
-                # Files that were joined end to end have a byte order mark wherever one of them began.
-                yield line.removeprefix("\ufeff")
+                yield line
                 continue
             while line and not line.endswith(("\n", "\r")):
                 line = text.readline(BLOCK)

@@ -57,34 +57,36 @@ def looks_like_json(head: str) -> bool:
     return bool(_START.match(head, _after_noise(head)))
 
 
+def _lines(file: IO[bytes], encoding: str) -> Iterator[str | None]:
+    return (line and line[_after_noise(line) :].rstrip() for line in lines(file, encoding))
+
+
 def is_json_lines(file: IO[bytes], encoding: str) -> bool:
     """True when an early line is an object by itself, and the file does not open a list around it."""
-    filled = (line for line in lines(file, encoding) if line is None or _after_noise(line) < len(line))
+    filled = (line for line in _lines(file, encoding) if line != "")
     for number, line in enumerate(islice(filled, _LINES_SAMPLED)):
         if line is None:
             return False
-        if number == 0 and (
-            line.lstrip().startswith("[") or line.strip() == "{" or line.rstrip().endswith("[")
-        ):
+        if number == 0 and (line.startswith("[") or line == "{" or line.endswith("[")):
             return False
-        if line.lstrip().startswith("{") and not isinstance(parsed := _parse_line(line, 0), Problem):
+        if line.startswith("{") and not isinstance(parsed := _parse_line(line, 0), Problem):
             # A whole export on one line is a document, so that its items get numbers of their own.
             return number > 0 or not any(isinstance(parsed.value.get(key), list) for key in LISTS)
     return False
 
 
 def line_items(file: IO[bytes], encoding: str) -> Iterator[Item | Problem]:
-    for number, line in enumerate(lines(file, encoding), start=1):
+    for number, line in enumerate(_lines(file, encoding), start=1):
         if line is None:
             yield Problem(Place("line", number), "The line is longer than 5 MB.")
-        elif _after_noise(line) < len(line):
+        elif line:
             yield _parse_line(line, number)
 
 
 def _parse_line(line: str, number: int) -> Item | Problem:
     place = Place("line", number)
     try:
-        return Item(place, _DECODER.decode(line.strip().removesuffix(",")))
+        return Item(place, _DECODER.decode(line.removesuffix(",")))
     except json.JSONDecodeError as error:
         return Problem(place, f"It is not valid JSON at column {error.pos + 1}: {_fault(error)}.")
     except (ValueError, RecursionError):

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from typing import Any
 
-from endorsement.exports.cells import FORMAT, VERSION, cell_value, unguard
+from endorsement.bundle import format as bundle
+from endorsement.exports.cells import FORMAT, MOST_EPISODES, VERSION, cell_value, unguard
 from endorsement.imports.readers.json_values import Item
 from endorsement.imports.readers.rows import FileError, Format, Place, Problem, Record, RowError, Skip, quoted
 from endorsement.imports.readers.values import ids_of
@@ -36,12 +37,10 @@ def table_record(place: Place, row: Mapping[str, str]) -> Record:
 
 def is_bundle(first: Item | Problem) -> bool:
     header = first.value if isinstance(first, Item) else None
-    if not isinstance(header, dict) or header.get("format") != FORMAT:
+    if not isinstance(header, dict) or header.get("format") != bundle.FORMAT:
         return False
-    if header.get("version") != VERSION:
-        raise FileError(
-            f"The export has version {quoted(header.get('version'))}, and we read version {VERSION}."
-        )
+    if header.get("version") != bundle.VERSION:
+        raise FileError(f"The export has version {quoted(header.get('version'))}, not {bundle.VERSION}.")
     return True
 
 
@@ -87,8 +86,8 @@ def _fact(place: Place, line: dict[str, Any], waiting: sqlite3.Connection) -> Re
         return Skip(place, "The fact was erased.")
     cited = waiting.execute(
         "SELECT body, min(quote) FROM citation JOIN episode ON episode.id = citation.episode"
-        " WHERE fact = ? GROUP BY episode.id ORDER BY min(citation.rowid)",
-        (line["id"],),
+        " WHERE fact = ? GROUP BY episode.id ORDER BY min(citation.rowid) LIMIT ?",
+        (line["id"], MOST_EPISODES),
     )
     evidence = [{**json.loads(body), "quote": quote} for body, quote in cited]
     fields = {

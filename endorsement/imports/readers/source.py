@@ -17,7 +17,6 @@ from endorsement.imports.readers.limits import BLOCK, MAX_FILE_BYTES, MEGABYTE
 from endorsement.imports.readers.options import Option, Options
 from endorsement.imports.readers.rows import FileError, Format, Notes, Problem, Record, Skip, quoted
 from endorsement.imports.readers.table import Header, Rows, find_header, require_usable, table_records
-from endorsement.imports.readers.workbook import Workbook
 
 TOO_LARGE = f"The file is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it, and import each part."
 
@@ -53,7 +52,7 @@ def open_source(file: IO[bytes], options: Options, notes: Notes) -> Source:
     file.seek(0)
     start = file.read(4096)
     if start.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return _workbook(Workbook(file), options, notes)
+        return _workbook(file, options, notes)
     for signature, message in _OTHER_FILES:
         if start.startswith(signature):
             raise FileError(message)
@@ -83,7 +82,11 @@ def _delimited(file: IO[bytes], encoding: str, options: Options, notes: Notes) -
     return _table(partial(delimited_rows, file, encoding, separator), found[separator], kind, options, notes)
 
 
-def _workbook(workbook: Workbook, options: Options, notes: Notes) -> Source:
+def _workbook(file: IO[bytes], options: Options, notes: Notes) -> Source:
+    # openpyxl takes a third of a second to load, which every command and web process would otherwise pay.
+    from endorsement.imports.readers.workbook import Workbook
+
+    workbook = Workbook(file)
     names = workbook.visible
     if options.sheet:
         names = tuple(name for name in workbook.names if name.casefold() == options.sheet.casefold())

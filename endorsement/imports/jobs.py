@@ -1,0 +1,117 @@
+"""The long steps of an upload. Any of them can be run again, and goes on where the last run stopped."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+from uuid import UUID
+
+from django.db import InterfaceError, OperationalError
+
+from endorsement.imports.batches import read_for
+from endorsement.imports.endorsing import apply_endorsement
+from endorsement.imports.outcomes import Outcome, Tally
+from endorsement.imports.preview import preview_rows
+from endorsement.imports.readers.reading import Reading
+from endorsement.imports.readers.rows import FileError
+from endorsement.imports.storing import store_rows
+from endorsement.imports.uploads import Overtaken, admin_of, file_of, move_on, options_of, stop
+from endorsement.models.upload import BUSY, Stage, Upload
+from memory.enums import Channel
+from memory.errors import Refusal
+from memory.sql import fetch
+
+#: Enough to see that the columns were understood. Every fact is listed before it can be endorsed.
+SAMPLE_FACTS = 20
+_PROGRESS_SECONDS = 1
+
+
+def advance(upload_id: UUID) -> None:
+    with _only_runner(upload_id) as alone:
+        upload = Upload.objects.filter(id=upload_id, stage__in=BUSY).first() if alone else None
+        if upload is None or (upload.by_command and upload.stage == Stage.IMPORTING):
+            return
+        steps = {Stage.CHECKING: _check, Stage.IMPORTING: _import, Stage.ENDORSING: apply_endorsement}
+        try:
+            steps[Stage(upload.stage)](upload)
+        except Overtaken:
+            return
+        except Refusal as refusal:
+            _give_up(upload, refusal.detail)
+        except (OperationalError, InterfaceError):
+            # The database is away. The sweep will try again.
+            raise
+        except Exception:
+            _give_up(upload, "Something went wrong on the server. Its log has the details.")
+            raise
+
+
+def _give_up(upload: Upload, reason: str) -> None:
+    stop(Upload.objects.filter(id=upload.id), reason)
+    with suppress(Overtaken):
+        move_on(upload, Stage.ENDORSING, stage=Stage.IMPORTED)
+
+
+@contextmanager
+def _only_runner(upload_id: UUID) -> Iterator[bool]:
+    """A lock on the connection, so that it goes when its holder dies."""
+    key = {"key": upload_id.int >> 65}
+    ((alone,),) = fetch("SELECT pg_try_advisory_lock(%(key)s)", key)
+    try:
+        yield alone
+    finally:
+        if alone:
+            fetch("SELECT pg_advisory_unlock(%(key)s)", key)
+
+
+def _check(upload: Upload) -> None:
+    caller = admin_of(upload.actor_id, Channel.IMPORT)
+    tally = Tally()
+    sample: list[dict[str, Any]] = []
+    with file_of(upload) as file:
+        try:
+            reading = read_for(caller, file, upload.name, options_of(upload))
+        except FileError as error:
+            report = {"error": error.message, "option": error.option, "choices": error.choices}
+            move_on(upload, Stage.CHECKING, stage=Stage.PREVIEWED, report=_storable(report))
+            return
+        shown = time.monotonic()
+        for done, outcomes in preview_rows(caller, reading):
+            tally.add(outcomes)
+            sample += [_sampled(each) for each in outcomes if each.body][: SAMPLE_FACTS - len(sample)]
+            if time.monotonic() - shown > _PROGRESS_SECONDS:
+                move_on(upload, Stage.CHECKING, done=done, total=reading.total)
+                shown = time.monotonic()
+    report = {**tally.as_json(), **_layout(reading), "sample": sample}
+    move_on(upload, Stage.CHECKING, stage=Stage.PREVIEWED, total=reading.total, report=_storable(report))
+
+
+def _import(upload: Upload) -> None:
+    caller = admin_of(upload.actor_id, Channel.IMPORT)
+    with file_of(upload) as file:
+        reading = read_for(caller, file, upload.name, options_of(upload))
+        for _ in store_rows(upload, reading):
+            pass
+    move_on(upload, Stage.IMPORTING, stage=Stage.IMPORTED, options={})
+
+
+def _sampled(outcome: Outcome) -> dict[str, Any]:
+    body = {
+        field: value for field, value in (outcome.body or {}).items() if field not in ("evidence", "metadata")
+    }
+    return {**body, "place": str(outcome.place), "result": outcome.result}
+
+
+def _layout(reading: Reading) -> dict[str, Any]:
+    # Pairs, since jsonb would put an object's keys in its own order.
+    columns = list(reading.columns.items())
+    return {"format": reading.format, "notes": reading.notes, "columns": columns, "sheets": reading.sheets}
+
+
+def _storable(value: Any) -> Any:
+    """A heading can hold what PostgreSQL cannot: a NUL, or a byte that did not decode."""
+    if isinstance(value, str):
+        return value.replace("\x00", "?").encode(errors="replace").decode()
+    if isinstance(value, dict):
+        return {key: _storable(item) for key, item in value.items()}
+    return [_storable(item) for item in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,168 @@
+import json
+import sys
+from argparse import ArgumentTypeError
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.management.base import CommandError, CommandParser
+from tqdm import tqdm
+
+from endorsement.imports.batches import read_for
+from endorsement.imports.outcomes import REMARKS_KEPT, Outcome, Result, Tally
+from endorsement.imports.preview import preview_rows
+from endorsement.imports.readers.columns import FIELDS, IGNORE
+from endorsement.imports.readers.limits import BLOCK, MAX_FILE_BYTES
+from endorsement.imports.readers.options import DateOrder, KeyCase, Option, Options
+from endorsement.imports.readers.reading import Reading
+from endorsement.imports.readers.rows import FileError
+from endorsement.imports.storing import store_rows
+from endorsement.imports.uploads import begin_by_command, move_on, storable_name
+from endorsement.management.base import RefusingCommand, add_workspace, operator_of
+from endorsement.models.upload import Stage, Upload
+from memory.access import Caller
+from memory.text import clean_name
+
+_REMEDIES = {
+    Option.SUBJECT: "Give one with --subject KEY, or name its column with --column HEADING=subject.",
+    Option.DATES: "Choose with --dates dmy or --dates mdy.",
+    Option.KEYS: "Use --keys merge if they are one subject, or --keys keep if they are two.",
+    Option.ENCODING: "Name it with --encoding NAME, or save the file as UTF-8.",
+    Option.SHEET: "Choose one with --sheet NAME.",
+    Option.COLUMN: "Say what a column holds with --column HEADING=FIELD, such as --column Remark=text.",
+}
+
+
+class Command(RefusingCommand):
+    help = "Import facts from CSV, xlsx, JSON Lines, Mem0, the MCP memory server, FHIR or an export."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="- reads standard input")
+        add_workspace(parser)
+        parser.add_argument("--subject", metavar="KEY", help="whom the file is about, if its rows do not say")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="print each fact as JSON, and store nothing"
+        )
+        parser.add_argument("--dates", type=DateOrder, choices=DateOrder, help="how to read 03/04/2026")
+        parser.add_argument("--keys", type=KeyCase, choices=KeyCase, help="for keys that differ only in case")
+        parser.add_argument("--encoding", default="", metavar="NAME", help="such as cp1251")
+        parser.add_argument("--sheet", default="", metavar="NAME", help="which sheet of a workbook")
+        parser.add_argument(
+            "--column",
+            type=_mapping,
+            action="append",
+            default=[],
+            metavar="HEADING=FIELD",
+            help=f"what a column holds: {', '.join(FIELDS)} or {IGNORE}",
+        )
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        caller = operator_of(given["workspace"])
+        options = Options(
+            subject="" if given["subject"] is None else clean_name("--subject", given["subject"], 200),
+            columns=dict(given["column"]),
+            **{name: given[name] for name in ("dates", "keys", "encoding", "sheet")},
+        )
+        name = "standard input" if given["file"] == "-" else storable_name(Path(given["file"]).name)
+        self._tally = Tally()
+        try:
+            with _seekable(given["file"]) as file:
+                reading = read_for(caller, file, name, options)
+                with tqdm(total=reading.total, desc=reading.format, unit=" rows", disable=None) as self._bar:
+                    upload = (
+                        self._print(caller, reading)
+                        if given["dry_run"]
+                        else self._store(caller, reading, name)
+                    )
+        except FileError as error:
+            raise CommandError(f"{name}: {_with_remedy(error.message, error.option)}") from None
+        self._conclude(reading, upload)
+
+    def _print(self, caller: Caller, reading: Reading) -> None:
+        escaped = (sys.stdout.encoding or "").lower() != "utf-8"
+        for done, outcomes in preview_rows(caller, reading):
+            self._report(done, outcomes)
+            for body in filter(None, (outcome.body for outcome in outcomes)):
+                with self._bar.external_write_mode():
+                    self.stdout.write(json.dumps(body, ensure_ascii=escaped))
+
+    def _store(self, caller: Caller, reading: Reading, name: str) -> Upload:
+        upload = begin_by_command(caller, name)
+        try:
+            for outcomes in store_rows(upload, reading):
+                self._report(upload.done, outcomes)
+        except KeyboardInterrupt:
+            self._say(f"Interrupted: {self._tally.sentence(stored=True)} Run it again for the rest.")
+            raise
+        move_on(upload, Stage.IMPORTING, stage=Stage.IMPORTED)
+        return upload
+
+    def _report(self, done: int, outcomes: list[Outcome]) -> None:
+        for outcome in outcomes:
+            self._tally.add([outcome])
+            # Every failure is listed. A roll of children with no allergy need not be.
+            many = outcome.result is Result.SKIPPED and self._tally.counts[outcome.result] > REMARKS_KEPT
+            if outcome.message and not many:
+                verb = "skipped: " if outcome.result is Result.SKIPPED else ""
+                self._say(f"{outcome.place}: {verb}{_with_remedy(outcome.message, outcome.option)}")
+        self._bar.update(done - self._bar.n)
+
+    def _conclude(self, reading: Reading, upload: Upload | None) -> None:
+        for note in reading.notes:
+            self._say(f"Note: {note}")
+        summary = f"{reading.format}: {self._tally.sentence(stored=upload is not None)}"
+        if upload is None:
+            self._say(f"{summary} Nothing was stored.")
+        else:
+            self.stdout.write(summary)
+            if self._tally.counts[Result.ADDED]:
+                self.stdout.write(
+                    f"New facts are quarantined. Critical ones in review: {self._tally.queued:,}."
+                )
+            if upload.facts.exists():
+                self.stdout.write(f"An admin can endorse them at {settings.ONRECORD_BASE_URL}{_page(upload)}")
+        if failed := self._tally.counts[Result.FAILED]:
+            raise CommandError(f"{failed:,} {'row' if failed == 1 else 'rows'} could not be imported.")
+
+    def _say(self, text: str) -> None:
+        # A refusal can quote the file, and a file must not be able to drive the terminal.
+        shown = "".join(c if c.isprintable() else " " for c in text)
+        with self._bar.external_write_mode():
+            self.stderr.write(shown, style_func=str)
+
+
+def _page(upload: Upload) -> str:
+    return f"/import/{upload.id}"
+
+
+def _mapping(text: str) -> tuple[str, str]:
+    heading, _, field = (part.strip() for part in text.rpartition("="))
+    if not heading or field.lower() not in (*FIELDS, IGNORE):
+        raise ArgumentTypeError(
+            f"write HEADING=FIELD, with one of these fields: {', '.join(FIELDS)}, {IGNORE}"
+        )
+    return heading, field.lower()
+
+
+def _with_remedy(message: str, option: Option | None) -> str:
+    return f"{message} {_REMEDIES[option]}" if option else message
+
+
+@contextmanager
+def _seekable(path: str) -> Iterator[IO[bytes]]:
+    """A file is read more than once, so a pipe is copied first, up to just past the size limit."""
+    with ExitStack() as stack:
+        try:
+            file = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+        if file.seekable():
+            yield file
+            return
+        copy = stack.enter_context(TemporaryFile())
+        while copy.tell() <= MAX_FILE_BYTES and (block := file.read(BLOCK)):
+            copy.write(block)
+        yield copy

@@ -1,0 +1,36 @@
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from tests.cast import Cast
+
+
+@dataclass(frozen=True)
+class Run:
+    failed: bool
+    out: str
+    err: str
+
+
+def run(*arguments: object) -> Run:
+    out, err = io.StringIO(), io.StringIO()
+    try:
+        call_command(*map(str, arguments), stdout=out, stderr=err)
+    except CommandError as error:
+        return Run(True, out.getvalue(), f"{err.getvalue()}{error}")
+    return Run(False, out.getvalue(), err.getvalue())
+
+
+@pytest.fixture
+def imported(cast: Cast, tmp_path: Path) -> Callable[..., Run]:
+    """Runs the command on a file with this content."""
+
+    def import_(content: str, *options: str, into: Cast = cast) -> Run:
+        (tmp_path / "list.csv").write_bytes(content.encode())
+        return run("import", tmp_path / "list.csv", "--workspace", into.workspace.name, *options)
+
+    return import_
