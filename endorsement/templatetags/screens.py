@@ -1,0 +1,117 @@
+"""The parts that every screen is built from: `{% load screens %}`."""
+
+from datetime import datetime
+from typing import Any
+
+from django import template
+from django.forms import BaseForm, BoundField
+from django.template.context import Context
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from endorsement.screens import words
+from endorsement.screens.gate import caller_of
+from endorsement.screens.hidden import reveal
+from endorsement.screens.navigation import places
+from memory import dates
+from memory.enums import Role
+from memory.reading.fact_view import FactView
+
+register = template.Library()
+
+
+@register.filter
+def visible(text: object) -> SafeString:
+    """Someone's words, escaped, with hidden characters shown and its writing direction kept to itself."""
+    return format_html("<bdi>{}</bdi>", reveal("" if text is None else str(text)))
+
+
+@register.filter
+def day(moment: datetime | None) -> str:
+    if not moment:
+        return ""
+    return _time(moment, dates.day(moment, timezone.get_current_timezone()))
+
+
+@register.filter
+def moment(moment: datetime | None) -> str:
+    if not moment:
+        return ""
+    zone = timezone.get_current_timezone()
+    return _time(moment, f"{dates.day(moment, zone)}, {moment.astimezone(zone):%H:%M}")
+
+
+@register.filter
+def age(moment: datetime | None) -> str:
+    return _time(moment, words.age(moment)) if moment else ""
+
+
+def _time(moment: datetime, text: str) -> SafeString:
+    local = timezone.localtime(moment)
+    exact = f"{local:%Y-%m-%d %H:%M:%S %Z}"
+    return format_html(
+        '<time datetime="{}" title="{}">{}</time>', local.isoformat("T", "seconds"), exact, text
+    )
+
+
+register.filter(words.look)
+register.filter(words.writer)
+
+
+@register.inclusion_tag("parts/masthead.html", takes_context=True)
+def masthead(context: Context, section: str = "") -> dict[str, Any]:
+    request = context.get("request")
+    caller = caller_of(request) if request else None
+    if request is None or caller is None:
+        return {}
+    found = places(caller)
+    here = [place for place in found if f"{request.path}/".startswith(f"{place.url}/")]
+    current = section or (max(here, key=lambda place: len(place.url)).route if here else "")
+    return {
+        "caller": caller,
+        "places": found,
+        "current": current,
+        "csrf_token": context.get("csrf_token"),
+    }
+
+
+@register.inclusion_tag("parts/fact.html", takes_context=True)
+def fact_card(
+    context: Context, fact: FactView, *, about: bool = True, link: bool = True, actions: bool = False
+) -> dict[str, Any]:
+    request = context["request"]
+    caller = caller_of(request)
+    plain = caller is not None and caller.actor.role == Role.MEMBER
+    return {
+        "fact": fact,
+        "about": about,
+        "link": link,
+        "plain": plain,
+        "standing": words.standing(fact, plain=plain),
+        "enforcement": words.enforcement(fact),
+        "actions": actions and caller is not None and caller.may_decide(fact.subject_id, fact.domain_id),
+        "here": request.get_full_path(),
+    }
+
+
+@register.inclusion_tag("parts/pager.html", takes_context=True)
+def pager(context: Context, following: object, name: str = "after", label: str = "Pages") -> dict[str, Any]:
+    """Links to the first page and to the next, keeping the other parameters."""
+    request = context["request"]
+    query = request.GET.copy()
+    later = query.pop(name, None)
+    first = f"{request.path}?{query.urlencode()}" if later else ""
+    query[name] = str(following)
+    more = following is not None and following != ""
+    return {"first": first, "next": f"{request.path}?{query.urlencode()}" if more else "", "label": label}
+
+
+@register.inclusion_tag("parts/field.html")
+def field(field: BoundField, style: str = "") -> dict[str, Any]:
+    return {"field": field, "style": style}
+
+
+@register.inclusion_tag("parts/form_errors.html")
+def form_errors(form: BaseForm) -> dict[str, Any]:
+    return {"form": form}
