@@ -17,7 +17,7 @@ POLLED_PATHS = {"/livez", "/readyz", "/metrics"}
 
 
 def is_for_programs(path: str) -> bool:
-    return path in POLLED_PATHS or (path.startswith(API_PREFIX) and path != REFERENCE_PATH)
+    return path in POLLED_PATHS or path == "/mcp" or (path.startswith(API_PREFIX) and path != REFERENCE_PATH)
 
 
 class _ViewsOnly(BaseHandler):
