@@ -41,11 +41,11 @@ app.conf.update(
         # A worker with two queues empties them in alphabetical order: `indexing` before `inference`.
         "queue_order_strategy": "sorted",
     },
-    beat_scheduler="config.jobs.schedule:SharedScheduler",
     task_default_queue="default",
     task_ignore_result=True,
     task_publish_retry=False,
     task_routes=(route,),
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_redirect_stdouts=False,
 )

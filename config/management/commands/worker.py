@@ -12,6 +12,7 @@ from django.core.management.base import BaseCommand
 
 from config.celery import app
 from config.jobs.reporting import report_jobs
+from config.jobs.schedule import SharedScheduler
 from config.jobs.workers import WORKERS, Worker
 from config.runtime.supervisor import Supervisor, stop_on_signals
 
@@ -58,6 +59,7 @@ def _work(kind: str, worker: Worker) -> None:
         without_mingle=True,
     )
     if worker.keeps_schedule:
-        threading.Thread(target=Service(app).start, name="beat", daemon=True).start()
+        beat = Service(app, scheduler_cls=SharedScheduler)
+        threading.Thread(target=beat.start, name="beat", daemon=True).start()
     process.start()
     sys.exit(process.exitcode)
