@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 from uuid import UUID
 
-from memory.food.vocabulary import covers
+from memory.food.vocabulary import covered_by
 
 
 class Safeguard(Protocol):
@@ -33,11 +33,7 @@ def without_rule(endorsed: Sequence[Held]) -> list[tuple[Held, list[str]]]:
         if fact.no_rule_applies or (own and len(fact.allergens) == 1):
             continue
         rules = [allergen for subject, allergen in ruled if subject == fact.subject_id]
-        foods = [
-            food
-            for food in fact.allergens
-            if not (any(covers(rule, food) for rule in rules) if food else own)
-        ]
+        foods = [food for food in fact.allergens if not (covered_by(rules, food) if food else own)]
         if foods:
             found.append((fact, foods))
     return found

@@ -46,7 +46,7 @@ def _key(name: str) -> str:
 
 
 def cause(name: str, words: list[str], *, strange: bool) -> list[str] | None:
-    """The foods that a name gives: none for pollen, None if it names nothing. `strange` admits unknown words."""
+    """The foods in a name: [] for pollen, None if it names nothing. `strange` admits unknown words."""
     lists = word_lists()
     if not lists["never food"].isdisjoint(words):
         return []

@@ -19,7 +19,16 @@ _PROMISES = {
 _DENIALS = ("no", "without", "free from")
 _JOINS = ("and", "or", "with", "contains")
 # There is vegan cheese and vegan chicken, but whatever is called whey is milk.
-_NEVER_IMITATED = frozenset("whey casein caseinate lactose lactalbumin albumen ovalbumin lysozyme".split())
+_NEVER_IMITATED = (
+    "whey",
+    "casein",
+    "caseinate",
+    "lactose",
+    "lactalbumin",
+    "albumen",
+    "ovalbumin",
+    "lysozyme",
+)
 # Nobody lists these as an ingredient, so in "gluten and dairy free bread" both are denied.
 _ONLY_IN_CLAIMS = frozenset(("gluten", "dairy", "lactose"))
 # "Lactose-free" says nothing about the rest of the milk.
@@ -41,6 +50,8 @@ def apply_claims(scan: Scan) -> None:
             _apply_denial(scan, cue)
         else:
             foods = tuple(food for role in cue.roles for food in _PROMISES.get(role, ()))
+            # The "dairy" of "non-dairy".
+            _deny(scan, [hit for hit in scan.between(cue.start, cue.end) if hit.end <= cue.end])
             if scan.word(cue.start) not in _AFTER_ONLY:
                 _qualify(scan, _following(scan, cue.end), foods, imitated=True)
             _qualify(scan, _preceding(scan, cue.start, cue.end), foods, imitated=True)
@@ -107,14 +118,18 @@ def _food_at(scan: Scan, start: int) -> Hit | None:
     for index in range(start, start + MAX_REACH):
         if index in scan.starting:
             hit = scan.starting[index][0]
-            # In "no peanut butter" the denied thing runs on past the first word.
+            # In "no peanut butter" and "no cream cheese" the denied thing runs on past its first word.
             following = scan.starting.get(hit.end)
-            if following and not following[0].meanings and following[0].entry.meanings:
+            if following and following[0].entry.meanings and _foods(following[0]) <= _foods(hit):
                 return Hit(hit.start, following[0].end, hit.entry, hit.meanings)
             return hit
         if not scan.has(index, "filler"):
             break
     return None
+
+
+def _foods(hit: Hit) -> set[str]:
+    return {meaning.food for meaning in hit.meanings}
 
 
 def _past_fillers(scan: Scan, start: int) -> int:
@@ -126,7 +141,7 @@ def _deny(scan: Scan, denied: list[Hit]) -> tuple[str, ...]:
     for hit in denied:
         for inner in scan.between(hit.start, hit.end):
             if inner.end <= hit.end:
-                inner.meanings = ()
+                inner.meanings, inner.denied = (), True
     return tuple(h.entry.name_of for h in denied if h.entry.name_of and scan.word(h.start) not in _LACTOSE)
 
 
@@ -195,11 +210,10 @@ def _qualify(scan: Scan, hits: list[Hit], foods: tuple[str, ...], *, imitated: b
     for hit in hits:
         certain = {m.food for m in hit.meanings if any(covers(food, m.food) for food in imitable)}
         # "Vegan cheddar cheese" is one thing; the chicken in "vegan mayo chicken salad" is another.
-        same_thing = (
-            not head or hit.end <= head_end or (hit.start <= head_end and not head.isdisjoint(certain))
-        )
+        related = any(covers(food, earlier) for food in certain for earlier in head)
+        same_thing = not head or hit.end <= head_end or related
         if certain and same_thing and scan.word(hit.start) not in _NEVER_IMITATED:
-            head, head_end = head | certain, max(head_end, hit.end)
+            head, head_end = head | certain, head_end or hit.end
             hit.clear(imitable)
         had_wheat = any(meaning.food == "wheat" for meaning in hit.meanings)
         hit.clear(foods, up_to=Strength.USUALLY)

@@ -4,31 +4,39 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 
+from memory.food import datafiles
+from memory.food.language import is_plainly_english
 from memory.food.lexicon import Strength, lexicon
-from memory.food.spelling import one_slip_apart, slips, uninflected
+from memory.food.spelling import one_slip_apart, singulars, slips, uninflected
 from memory.food.taxonomy import is_allergen
 
-# Shorter words turn up inside others by chance: "ham" in "chamomile". These few are worth the risk.
+# Shorter words turn up inside others by chance: "ham" in "chamomile".
 MIN_PART = 4
-_SHORT_PARTS = frozenset("ei ol eis egg soy nut oat rye oil aal rot roh jod kuh bio mus tee reh".split())
-# Inside a word that is otherwise unknown, a food has to be longer still, or unmistakable.
+# Inside a word that is otherwise unknown, a food has to be longer still.
 MIN_LONE_PART = 6
-_LONE_PARTS = frozenset(
-    "milk milch nuss nusse soja soya kase senf whey wheat sesam fisch fish sahne molke wurst malz".split()
-)
 MAX_PART = 20
 _JOINTS = ("s", "n", "e", "en", "es", "er")
-# In shorter words one slip usually gives another real word: "better", "batter", "butter".
-MIN_MISSPELT = 6
-_OFTEN_MISSPELT = ("milk", "wheat", "cream", "pecan", "prawn", "whey")
+# In shorter words one slip usually gives another real word: "marlin", "marin", "margin".
+MIN_MISSPELT = 7
+# In the shortest, so does any change of letter: "mild", "mill".
+MIN_CHANGED = 6
+
+
+@cache
+def _exceptions() -> Mapping[str, frozenset[str]]:
+    return datafiles.word_lists("spelling.txt")
 
 
 def known_form(word: str) -> str | None:
-    forms = lexicon().forms
-    if word in forms:
-        return forms[word]
-    spellings = dict.fromkeys((word, _without_umlaut_e(word)))
-    return next((forms[w] for s in spellings for w in (s, *uninflected(s)) if w in forms), None)
+    forms, languages = lexicon().forms, lexicon().languages
+    for spelling in dict.fromkeys((word, _without_umlaut_e(word))):
+        for form in (spelling, *singulars(spelling)):
+            if form in forms and (spelling == word or "de" in languages[forms[form]]):
+                return forms[form]
+        for form, language in uninflected(spelling):
+            if form in forms and language in languages[forms[form]]:
+                return forms[form]
+    return None
 
 
 def _without_umlaut_e(word: str) -> str:
@@ -42,8 +50,15 @@ def split(word: str) -> tuple[tuple[str, ...], bool]:
         if not skipped:
             return parts, True
     parts, _ = _cheapest_split(word)
-    telling = any(len(part) >= MIN_LONE_PART or part in _LONE_PARTS for part in parts)
-    return tuple(part for part in parts if len(part) >= MIN_PART) if telling else (), False
+    return tuple(part for part in parts if _is_telling(part, word)), False
+
+
+def _is_telling(part: str, word: str) -> bool:
+    """Whether a part means itself even though the rest of the word is unknown."""
+    if part in _exceptions()["unmistakable"]:
+        return True
+    at_an_end = word.startswith(part) or word.removesuffix("s").endswith(part)
+    return at_an_end and len(part) >= MIN_LONE_PART and not is_plainly_english(word)
 
 
 def _cheapest_split(word: str) -> tuple[tuple[str, ...], int]:
@@ -73,20 +88,25 @@ def _cheapest_split(word: str) -> tuple[tuple[str, ...], int]:
 
 @cache
 def _parts() -> frozenset[str]:
-    return frozenset(w for w in lexicon().forms if len(w) >= MIN_PART or w in _SHORT_PARTS)
+    """German and English join their words. The others only run together by accident, and need to be longer."""
+    known = lexicon()
+    joining = {
+        word for word, form in known.forms.items() if not known.languages[form].isdisjoint(("de", "en"))
+    }
+    parts = (word for word in known.forms if len(word) >= (MIN_PART if word in joining else MIN_LONE_PART))
+    return frozenset(parts) | _exceptions()["short parts"] | _exceptions()["unmistakable"]
 
 
 def misspelt_allergen(word: str) -> str | None:
     """The word for an allergen that this unknown word is one slip from."""
-    if not MIN_PART <= len(word) <= MAX_PART:
+    if not MIN_PART <= len(word) <= MAX_PART or is_plainly_english(word):
         return None
     index = _allergens_by_slip()
     for spelling in (word, word.removesuffix("s")):
         for target in sorted(
             {target for key in (spelling, *slips(spelling)) for target in index.get(key, ())}
         ):
-            # A short word with one letter changed is more often another word ("mild", "mill") than a slip.
-            changed = len(target) < MIN_MISSPELT and set(target) != set(spelling)
+            changed = len(target) < MIN_CHANGED and set(target) != set(spelling)
             if target[0] == word[0] and not changed and one_slip_apart(spelling, target):
                 return target
     return None
@@ -97,7 +117,7 @@ def _allergens_by_slip() -> Mapping[str, list[str]]:
     index = defaultdict(list)
     for word, entry in lexicon().root.longer.items():
         certain = any(is_allergen(food) and strength > Strength.LIKELY for food, strength in entry.meanings)
-        if certain and (len(word) >= MIN_MISSPELT or word in _OFTEN_MISSPELT):
+        if certain and (len(word) >= MIN_MISSPELT or word in _exceptions()["often misspelt"]):
             for key in (word, *slips(word)):
                 index[key].append(word)
     return dict(index)

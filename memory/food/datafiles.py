@@ -59,3 +59,8 @@ def phrases(body: str) -> list[Phrase]:
 
 def words(body: str) -> list[str]:
     return _WORD.findall(fold(body))
+
+
+def word_lists(name: str) -> dict[str, frozenset[str]]:
+    """A file whose headings each list single words."""
+    return {heading: frozenset(words(body)) for heading, body in sections(DATA / name)}

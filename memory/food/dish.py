@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from memory.food.label import Label, read_label
 from memory.food.legibility import foreign_word, unreadable_part
-from memory.food.lexicon import VAGUE, Strength
+from memory.food.lexicon import VAGUE, Meaning, Strength
 from memory.food.scan import Hit, Scan
 from memory.food.taxonomy import covers, is_known, label, within
 from memory.food.terms import Terms, term_tree
 from memory.food.tokens import COMMA, PUNCTUATION, Kind, Tokens, tokenise
 
 CERTAINTIES = ("may_contain", "likely", "contains")
-# A maker's declaration, with this many entries and lists of its own, is the recipe of the dish that it names.
-# A shorter or flat list is somebody's summary, and "korma" above it still counts.
-MIN_DECLARATION_ENTRIES = 12
+# A maker's label must declare its allergens, and a cook's summary need not. A label shows itself by its
+# additives and percentages, or by being long and having lists within it.
+MIN_ADDITIVES = 2
+MIN_LONG_LIST = 12
 # Enough to show what to ask the cook about.
 MAX_VAGUE_PARTS = 5
 MAX_VAGUE_WORDS = 4
@@ -89,9 +90,7 @@ def read_dish(name: str, ingredients: str | Sequence[str] | None, terms: Terms =
     # A full stop, because no claim, warning or phrase reaches across one.
     text = ingredients if isinstance(ingredients, str) else " ; ".join(ingredients or ())
     listed, title = read_label(tokenise(text)), read_label(tokenise(name))
-    if _is_declaration(listed):
-        for hit in title.scan.hits:
-            hit.drop(lambda meaning: meaning.strength < Strength.ALWAYS)
+    _defer_to_list(title.scan, listed)
     texts = (listed.scan.tokens, title.scan.tokens)
     by_group: dict[str, list[_Evidence]] = {}
     unspecified: dict[str, list[_Evidence]] = {}
@@ -131,24 +130,37 @@ def _own_evidence(texts: Iterable[Tokens], terms: Terms) -> Iterator[_Evidence]:
             )
 
 
-def _is_declaration(listed: Label) -> bool:
-    return listed.sublists > 0 and listed.scan.tokens.words.count(COMMA) >= MIN_DECLARATION_ENTRIES - 1
+def _defer_to_list(title: Scan, listed: Label) -> None:
+    """Drop the guesses that the ingredients answer. "Korma" above a cook's short list still counts."""
+    long = listed.scan.tokens.words.count(COMMA) >= MIN_LONG_LIST - 1
+    signs = len(listed.scan.cues_for("additive")) + listed.scan.tokens.text.count("%") // 2
+    if (long and listed.sublists > 0) or signs >= MIN_ADDITIVES:
+        answered = Strength.USUALLY if long else Strength.LIKELY
+        for hit in title.hits:
+            hit.forget(answered)
+        for hit in listed.scan.hits:
+            hit.forget(Strength.LOOSELY)
+    repeated = {id(hit.entry) for hit in listed.scan.hits if not hit.trace}
+    for hit in title.hits:
+        # "Pesto pasta" made with "nut-free pesto": the list's own pesto speaks for both.
+        if id(hit.entry) in repeated:
+            hit.forget(Strength.USUALLY)
 
 
 def _lists_something(scan: Scan) -> bool:
     """False for "", "n/a", "see packaging", and for a claim or a warning with no list."""
-    if any(
-        hit.entry.is_food and not hit.trace and (hit.meanings or not hit.entry.meanings) for hit in scan.hits
-    ):
+    if any(hit.entry.is_food and not (hit.trace or hit.denied) for hit in scan.hits):
         return True
     in_hits = {index for hit in scan.hits if hit.entry.is_food for index in range(hit.start, hit.end)}
-    kinds = scan.tokens.kinds
-    return any(k is not Kind.NEUTRAL and i not in scan.cues and i not in in_hits for i, k in enumerate(kinds))
+    kinds = enumerate(scan.tokens.kinds)
+    return any(kind is not Kind.NEUTRAL and i not in scan.cues and i not in in_hits for i, kind in kinds)
 
 
 def _vague_parts(scan: Scan, hits: Iterable[Hit]) -> tuple[str, ...]:
     parts: dict[str, None] = {}
     for hit in hits:
+        if any(Meaning(VAGUE, Strength.LIKELY) in later.meanings for later in scan.starting.get(hit.end, ())):
+            continue  # "chef's special dressing" is one part
         start = hit.start
         while start > max(0, hit.end - MAX_VAGUE_WORDS) and scan.word(start - 1) not in PUNCTUATION:
             if scan.has(start - 1, "and", "or", "with"):

@@ -11,16 +11,21 @@ _OUR_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyzàáâäçèéêëìíîïñ
 _SYMBOLS = frozenset("αβγδμω")
 # Spellings that the five languages all but never use, and their neighbours do.
 _ODD_SPELLING = re.compile(r"ij|cz|sz|rz[aeoy]|uu|aa|ii|yy|kk|oei|[^aeiou]j[aeo]|^ng|^[mw][lz]|w[yck]")
+_ENGLISH_ENDING = re.compile(r"...(?:ing|ed|ly|tion|sion|ness|ous|ive|able|ful|less|ity|ship|ize|ology)s?$")
 
 
 def is_foreign(folded: str, written: str) -> bool:
     """Whether a word that the vocabulary lacks is certainly not of its five languages."""
-    if not written.isascii() and folded not in _SYMBOLS:
+    if not written.isascii() and not (folded[0] in _SYMBOLS and folded[1:] in ("", "g")):
         letters = unicodedata.normalize("NFKC", written).lower()
         if any(letter.isalpha() and letter not in _OUR_LETTERS for letter in letters):
             return True
     words, stems = _markers()
     return folded in words or stems.search(folded) is not None
+
+
+def is_plainly_english(word: str) -> bool:
+    return _ENGLISH_ENDING.search(word) is not None
 
 
 def looks_foreign(word: str) -> bool:
@@ -29,8 +34,5 @@ def looks_foreign(word: str) -> bool:
 
 @cache
 def _markers() -> tuple[frozenset[str], re.Pattern[str]]:
-    lists = {
-        heading: datafiles.words(body)
-        for heading, body in datafiles.sections(datafiles.DATA / "other_languages.txt")
-    }
-    return frozenset(lists["words"]), re.compile("|".join(lists["stems"]))
+    lists = datafiles.word_lists("other_languages.txt")
+    return lists["words"], re.compile("|".join(sorted(lists["stems"])))

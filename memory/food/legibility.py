@@ -4,12 +4,12 @@ from collections import Counter
 
 from memory.food.language import looks_foreign
 from memory.food.lexicon import lexicon
-from memory.food.tokens import Kind, Tokens
+from memory.food.tokens import CLOSE, OPEN, PUNCTUATION, STOP, Kind, Tokens
 
-# One strange word among ordinary ones is a brand or a rare plant. It takes two, and this share, to be a language.
+# One strange word among ordinary ones is a brand or a rare plant. A language takes two, and this share.
 MAX_UNKNOWN_SHARE = 0.4
 # So many in a row are a passage in another language, however long the text around them.
-MAX_UNKNOWN_RUN = 4
+MAX_UNKNOWN_RUN = 5
 MAX_SHOWN = 60
 
 
@@ -35,15 +35,37 @@ def unreadable_part(tokens: Tokens) -> str:
     for index, kind in enumerate(kinds):
         if kind is Kind.KNOWN:
             run = []
-        elif kind is not Kind.NEUTRAL:
+        elif kind > Kind.PLAUSIBLE:
             run.append(index)
             if len(run) == MAX_UNKNOWN_RUN:
                 return tokens.written(run[0], index + 1)[:MAX_SHOWN]
+    if entry := _unread_entry(tokens):
+        return entry
     unknown = [index for index, kind in enumerate(kinds) if kind > Kind.NEUTRAL]
     weight = len(unknown) + sum(looks_foreign(tokens.words[index]) for index in unknown)
     known = kinds.count(Kind.KNOWN)
+    weight -= kinds.count(Kind.PLAUSIBLE)
     if not known or (weight > 1 and weight > MAX_UNKNOWN_SHARE * (weight + known)):
         return tokens.written(unknown[0], unknown[0] + 1)[:MAX_SHOWN]
+    return ""
+
+
+def _unread_entry(tokens: Tokens) -> str:
+    """An ingredient of which no word is known, if it has several or is spelt as no word of ours would be.
+
+    Brackets are left out: they hold brands and Latin names for a food that has just been named.
+    """
+    depth = start = 0
+    for index, word in enumerate((*tokens.words, STOP)):
+        if word not in PUNCTUATION:
+            continue
+        kinds = tokens.kinds[start:index]
+        if not depth and Kind.UNKNOWN in kinds and Kind.KNOWN not in kinds and Kind.PLAUSIBLE not in kinds:
+            strange = [tokens.words[start + i] for i, kind in enumerate(kinds) if kind is Kind.UNKNOWN]
+            if len(strange) > 1 or looks_foreign(strange[0]):
+                return tokens.written(start, index)[:MAX_SHOWN]
+        depth = max(0, depth + (word == OPEN) - (word == CLOSE))
+        start = index + 1
     return ""
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from memory.food import datafiles
 from memory.food.datafiles import DATA, LANGUAGES, Phrase
-from memory.food.spelling import singulars
+from memory.food.spelling import singulars, uninflected
 from memory.food.taxonomy import foods
 
 # Stands where a food would, for a prepared part that hides its contents.
@@ -17,6 +17,7 @@ VAGUE = "vague"
 
 
 class Strength(IntEnum):
+    LOOSELY = 0  # likely in a cook's list; a maker's label would have declared it: milk in "chocolate"
     LIKELY = 1  # often in it: cashew in korma
     USUALLY = 2  # in it unless the label shows otherwise: egg in mayonnaise
     ALWAYS = 3  # what it is made of: milk in whey
@@ -71,9 +72,7 @@ def lexicon() -> Lexicon:
     spoken: dict[str, set[str]] = {language: set() for language in LANGUAGES}
     for language, _, phrases in sections:
         spoken[language].update(*phrases)
-    known = set[str]().union(*spoken.values())
-    exact = {word for _, heading, phrases in sections if heading == "exact" for (word,) in phrases}
-    forms = {w: w if w in exact else next((s for s in singulars(w) if s in known), w) for w in known}
+    forms = _forms(sections, spoken)
     languages: dict[str, set[str]] = defaultdict(set)
     for language, words in spoken.items():
         for word in words:
@@ -84,6 +83,22 @@ def lexicon() -> Lexicon:
             entries = [branch(root, tuple([forms[word] for word in phrase])) for phrase in phrases]
             _define(entries, heading, language)
     return Lexicon(root, forms, dict(languages))
+
+
+def _forms(sections: list[tuple[str, str, list[Phrase]]], spoken: dict[str, set[str]]) -> dict[str, str]:
+    """Inflections lead to their word. Otherwise "Gersten", known from "Gersten Mehl", would not be barley."""
+    known = set[str]().union(*spoken.values())
+    exact = {word for _, heading, phrases in sections if heading == "exact" for (word,) in phrases}
+    alone = {phrase[0] for _, _, phrases in sections for phrase in phrases if len(phrase) == 1}
+    # These are words in their own right: "pulpa" is no form of "pulpo".
+    plain = spoken["en"].union(*(phrases[0] for _, heading, phrases in sections if heading == "words"))
+    forms = {}
+    for word in known:
+        stems = [] if word in exact else [stem for stem in singulars(word) if stem in known]
+        if not stems and word not in alone and word not in plain:
+            stems = [s for s, language in uninflected(word) if s in alone and {s, word} <= spoken[language]]
+        forms[word] = stems[0] if stems else word
+    return {word: forms[form] for word, form in forms.items()}
 
 
 def _sections() -> Iterator[tuple[str, str, list[Phrase]]]:
@@ -106,7 +121,7 @@ def _define(entries: list[Entry], heading: str, language: str) -> None:
             entry.name_of = entry.name_of or rest
             entry.is_food = entry.hides = True
             _add(entry, Meaning(rest, Strength.ALWAYS))
-    elif kind in ("cue", "base", "blank"):
+    elif kind in ("cue", "base", "blank", "additive"):
         for entry in entries:
             entry.cues |= {rest or kind}
             entry.is_food |= kind == "base"

@@ -1,7 +1,7 @@
 """From the food that a person names to the key that a rule holds."""
 
 from collections.abc import Mapping
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 from functools import cache, lru_cache
 
 from memory.food.datafiles import entries
@@ -14,6 +14,8 @@ from memory.food.tokens import PUNCTUATION, Kind, tokenise
 MAX_NAME = 60
 # "Cashw", "penut" and "seseme" are above this; "saffron" against "salmon" is well below.
 MIN_RESEMBLANCE = 0.8
+# "Cashoo" is above this.
+MIN_ALLERGEN_RESEMBLANCE = 0.65
 
 
 class NamingError(ValueError):
@@ -35,14 +37,17 @@ def food_key(written: str) -> str:
             f'Did you mean {label(meant)}? To match this spelling only, put it in quotes: "{text}".'
         )
     named = list(dict.fromkeys(food for hit in outermost(found.hits) if (food := food_of(hit))))
-    joined = any(found.has(i, "and", "or") or word in PUNCTUATION for i, word in enumerate(tokens.words))
-    if len(named) == 1 and not (joined and len(outermost(found.hits)) > 1):
+    whole = any(hit.end - hit.start == len(tokens.words) for hit in found.hits)
+    joined = not whole and any(
+        found.has(i, "and", "or") or w in PUNCTUATION for i, w in enumerate(tokens.words)
+    )
+    if len(named) == 1 and not joined:
         return named[0]
     if named or joined:
         raise NamingError("A rule names one food. Make a rule for each.")
     if Kind.FOREIGN in tokens.kinds:
         raise NamingError("Name the food in English, French, German, Spanish or Italian.")
-    if not any(hit.entry.is_food for hit in found.hits) and Kind.UNKNOWN not in tokens.kinds:
+    if not any(hit.entry.is_food for hit in found.hits) and max(tokens.kinds) <= Kind.NEUTRAL:
         raise NamingError(
             f'That is not the name of a food. To match these words, put them in quotes: "{text}".'
         )
@@ -70,16 +75,20 @@ def food_of(hit: Hit) -> str:
 def resembled_food(text: str) -> str:
     """The food whose name these words seem to misspell, or ""."""
     tokens = tokenise(text)
-    strange = [i for i, kind in enumerate(tokens.kinds) if kind in (Kind.MISSPELT, Kind.UNKNOWN)]
-    if not strange:
+    strange = [fold(tokens.written(i, i + 1)) for i, kind in enumerate(tokens.kinds) if kind > Kind.NEUTRAL]
+    if not strange and (Kind.KNOWN in tokens.kinds or scan(tokens).hits):
         return ""
     names = _english_names()
-    for word in (fold(text), *(fold(tokens.written(i, i + 1)) for i in strange)):
-        close = get_close_matches(word.removesuffix("s"), names, n=1, cutoff=MIN_RESEMBLANCE)
-        close = close or [name for name in names if name[0] == word[0] and one_slip_apart(word, name)]
-        # People seldom get the first letter wrong, but with an allergen it is not worth the risk: "kashew".
-        if close and (close[0][0] == word[0] or is_allergen(names[close[0]])):
-            return names[close[0]]
+    for word in filter(None, (fold(text), *strange)):
+        for name in get_close_matches(word.removesuffix("s"), names, n=3, cutoff=MIN_ALLERGEN_RESEMBLANCE):
+            close = SequenceMatcher(None, word.removesuffix("s"), name).ratio() >= MIN_RESEMBLANCE
+            # People seldom get the start of a word wrong, and an allergen is worth asking about sooner.
+            if (close and name[0] == word[0]) or (
+                is_allergen(names[name]) and (close or name[:4] == word[:4])
+            ):
+                return names[name]
+        if slipped := [name for name in names if name[0] == word[0] and one_slip_apart(word, name)]:
+            return names[slipped[0]]
     misspelt = (hit for hit in scan(tokens).hits if tokens.kinds[hit.start] is Kind.MISSPELT and hit.meanings)
     return next((hit.meanings[0].food for hit in misspelt), "")
 

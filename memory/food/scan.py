@@ -22,6 +22,7 @@ class Hit:
     ruled_out: tuple[str, ...] = ()  # "cashew-free granola" keeps its other nuts
     specified: bool = False  # "nuts (almonds)" no longer suggests any other nut
     trace: bool = False
+    denied: bool = False  # named only to say that it is absent
 
     def drop(self, unwanted: Callable[[Meaning], bool]) -> None:
         self.meanings = tuple(meaning for meaning in self.meanings if not unwanted(meaning))
@@ -29,8 +30,13 @@ class Hit:
     def clear(self, foods: tuple[str, ...], up_to: Strength = Strength.ALWAYS) -> None:
         self.drop(lambda m: m.strength <= up_to and any(covers(food, m.food) for food in foods))
 
+    def forget(self, up_to: Strength) -> None:
+        self.drop(lambda meaning: meaning.strength <= up_to)
+
     def doubt(self) -> None:
-        self.meanings = tuple(Meaning(food, Strength.LIKELY) for food, _ in self.meanings)
+        self.meanings = tuple(
+            Meaning(food, min(strength, Strength.LIKELY)) for food, strength in self.meanings
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +87,7 @@ def scan(tokens: Tokens, extra: Entry | None = None) -> Scan:
         hit: Hit | None = Hit(start, end, entry, meanings) if meanings or entry.is_food else None
         if wide:
             wide = [span for span in wide if span[1] > start]
-        if end - start > 1 and (entry.hides or entry.clears) and LINE not in tokens.words[start:end]:
+        if end - start > 1 and (entry.hides or entry.clears) and _is_one_phrase(tokens.words, start, end):
             wide.append((start, end, entry))
         for _, outer_end, outer in wide:
             if hit and end <= outer_end and outer is not entry:
@@ -99,6 +105,12 @@ def scan(tokens: Tokens, extra: Entry | None = None) -> Scan:
         found.starting.setdefault(start, []).append(found.hits[-1])
         found.starting[start].sort(key=lambda hit: -hit.end)
     return found
+
+
+def _is_one_phrase(words: list[str], start: int, end: int) -> bool:
+    # Gram flour is ground chickpeas, but "200 grams flour" is wheat.
+    weight = words[start] == "gram" and start > 0 and words[start - 1].isdigit()
+    return not weight and LINE not in words[start:end]
 
 
 def spans(words: list[str], root: Entry) -> list[Span]:

@@ -11,17 +11,19 @@ INVISIBLE += "\U000e0000-\U000e01ef"
 MARKS = "\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff"
 _UNSEEN = re.compile(f"[{INVISIBLE}{MARKS}]")
 _LIGATURES = str.maketrans(
-    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'", "ʼ": "'", "´": "'"}  # noqa: RUF001
+    {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'", "ʼ": "'", "´": "'"}
 )
 # Cyrillic and Greek letters that are drawn like Latin ones, and digits that are typed for letters.
-LOOK_ALIKES = str.maketrans("асеһіјкморѕтухԝαειкνορτυ013457", "acehijkmopstyxwaeikvoptuoieast")  # noqa: RUF001
+LOOK_ALIKES = str.maketrans("асеһіјкморѕтухԝαειкνορτυ013457", "acehijkmopstyxwaeikvoptuoieast")
 
 # (ending, what replaces it). Tried in order; the first that gives a known word wins.
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"))
-_INFLECTIONS = (
-    *(("x", ""), ("n", ""), ("e", ""), ("en", ""), ("er", ""), ("em", ""), ("ern", "")),
-    *(("i", "o"), ("i", "e"), ("e", "a"), ("e", "o"), ("a", "o"), ("as", "o")),
-)
+_INFLECTIONS = {
+    "fr": (("x", ""), ("e", ""), ("es", "")),
+    "de": (("n", ""), ("e", ""), ("en", ""), ("er", ""), ("em", ""), ("ern", "")),
+    "es": (("a", "o"), ("as", "o")),
+    "it": (("i", "o"), ("i", "e"), ("e", "a"), ("e", "o"), ("a", "o")),
+}
 # Shorter stems collide: "code" is not a form of "cod".
 MIN_INFLECTED_STEM = 4
 
@@ -39,20 +41,18 @@ def singulars(word: str) -> Iterator[str]:
             yield word.removesuffix(ending) + replacement
 
 
-def uninflected(word: str) -> Iterator[str]:
-    """What the word might be a form of, in any of the five languages."""
-    yield from singulars(word)
-    for ending, replacement in _INFLECTIONS:
-        if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= MIN_INFLECTED_STEM:
-            yield word.removesuffix(ending) + replacement
+def uninflected(word: str) -> Iterator[tuple[str, str]]:
+    """What the word might be a form of, and in which language."""
+    for language, endings in _INFLECTIONS.items():
+        for ending, replacement in endings:
+            if word.endswith(ending) and len(word) - len(ending) + len(replacement) >= MIN_INFLECTED_STEM:
+                yield word.removesuffix(ending) + replacement, language
 
 
-def rough_singular(word: str) -> str:
-    """One form for the singular and the plural of a word that the vocabulary lacks."""
-    if len(word) < MIN_INFLECTED_STEM:
-        return word
-    stem = word.removesuffix("s").removesuffix("e")
-    return stem[:-1] + "i" if stem.endswith("y") else stem
+def stranger(word: str) -> str:
+    """One form for an unknown word and its plural, marked so that it equals no known word."""
+    stem = word.removesuffix("s").removesuffix("e") if len(word) >= MIN_INFLECTED_STEM else word
+    return (stem[:-1] + "i" if stem.endswith("y") else stem) + "?"
 
 
 def slips(word: str) -> set[str]:

@@ -42,15 +42,18 @@ def apply_sublists(scan: Scan) -> int:
         return 0
     stack = [_List([], bracketed=True)]
     name: list[Hit] = []
-    settled = named_until = 0
+    described: list[Hit] = []
+    settled = named_until = described_at = 0
     for index, word in enumerate((*words, STOP)):
         if word in (STOP, LINE, CLOSE, COLON) and not stack[-1].bracketed:
             # A colon's list ends with its sentence. One cut short by another colon may be anything.
             settled += _close(stack, scan)
         current = stack[-1]
         if word in (OPEN, COLON):
-            stack.append(_List(name, bracketed=word == OPEN))
-            name = []
+            # "Meatballs made with pork, veal and beef (...)": the list is the meatballs'.
+            near = index - described_at <= MAX_NAME and _is_one_description(scan, described_at, index)
+            stack.append(_List([*described, *name] if near else name, bracketed=word == OPEN))
+            name, described = [], []
         elif word == CLOSE and len(stack) > 1:
             # "Pesto (20%) (basil, oil)": a bracket without words leaves the name waiting for its list.
             name = [] if current.has_words else current.owners
@@ -61,8 +64,11 @@ def apply_sublists(scan: Scan) -> int:
             name = []
         elif index < len(words):
             hits = scan.starting.get(index, ())
-            if index in scan.cues and index >= named_until and _note_cue(scan, index, current):
-                name = []
+            if index in scan.cues and index >= named_until:
+                if name and scan.has(index, "made with"):
+                    described, described_at = name, index
+                if _note_cue(scan, index, current):
+                    name = []
             current.has_words |= scan.tokens.kinds[index] is not Kind.NEUTRAL
             for hit in hits:
                 named_until = max(named_until, hit.end)
@@ -71,21 +77,28 @@ def apply_sublists(scan: Scan) -> int:
     return settled
 
 
+def _is_one_description(scan: Scan, start: int, end: int) -> bool:
+    words = scan.tokens.words[start:end]
+    return STOP not in words and LINE not in words and (COMMA not in words or scan.has(end - 2, "and"))
+
+
 def _note_cue(scan: Scan, index: int, current: _List) -> bool:
     """Record what the cue says about the list, and tell whether it starts a new name."""
     opening = not current.entries and not current.entry_has_food
     if scan.has(index, "and"):
         current.end_entry()
     current.has_base |= scan.has(index, "base")
-    current.partial |= scan.has(index, "partial") and (opening or scan.word(scan.cues[index].end) == CLOSE)
+    current.partial |= scan.has(index, "partial") and (
+        opening or scan.word(scan.cues[index].end) in (CLOSE, STOP, "")
+    )
     # "(contains milk, soy)" names the allergens that the law asks for, not the recipe.
-    current.partial |= opening and scan.has(index, "contains", "trace", "no", "without", "free from")
+    claims = scan.has(index, "contains", "trace", "no", "without", "free from")
+    current.partial |= opening and claims and not scan.has(index, "made with")
     return scan.has(index, "and", "or", "with")
 
 
 def _note_hit(scan: Scan, hit: Hit, current: _List) -> None:
-    denied = hit.entry.name_of and not hit.meanings
-    if hit.trace or denied or not hit.entry.is_food:
+    if hit.trace or hit.denied or not hit.entry.is_food:
         return
     current.entry_has_food = True
     if len(current.sources) <= MAX_NAME:
@@ -115,7 +128,7 @@ def _close(stack: list[_List], scan: Scan) -> bool:
 def _is_settled(meaning: Meaning, recipe: _List) -> bool:
     if meaning.strength is Strength.ALWAYS or recipe.entries < MIN_ENTRIES:
         return False
-    if meaning.strength is Strength.LIKELY or recipe.has_base:
+    if meaning.strength <= Strength.LIKELY or recipe.has_base:
         return True
     # "Sandwich (ham, cheese, tomato)" lists the filling and takes the bread for granted.
     return recipe.entries >= MIN_RECIPE_ENTRIES and not covers("gluten", meaning.food)

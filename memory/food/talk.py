@@ -18,8 +18,7 @@ _SIGNS = {"&": "and", "+": "and", "–": "-", "—": "-", "•": "-"}
 
 @cache
 def word_lists() -> Mapping[str, frozenset[str]]:
-    sections = datafiles.sections(datafiles.DATA / "allergy_talk.txt")
-    return {heading: frozenset(datafiles.words(body)) for heading, body in sections}
+    return datafiles.word_lists("allergy_talk.txt")
 
 
 @cache

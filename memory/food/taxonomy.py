@@ -1,7 +1,7 @@
 """The foods that a rule can name, and which of them includes which."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,6 +12,12 @@ ALLERGEN_GROUPS = (
     *("milk", "egg", "fish", "crustacean", "mollusc", "tree_nut", "peanut", "gluten", "wheat"),
     *("soy", "sesame", "celery", "mustard", "lupin", "sulphite"),
 )
+# The groups that are no more than their members. There are always more kinds of fish.
+_UNIONS = {
+    "nut": ("tree_nut", "peanut"),
+    "shellfish": ("crustacean", "mollusc"),
+    "seafood": ("fish", "shellfish"),
+}
 _COLUMN_BAR = re.compile(r"\|(?![^{}]*\})")
 
 
@@ -46,6 +52,13 @@ def within(food: str) -> frozenset[str]:
 def covers(broad: str, narrow: str) -> bool:
     """Whether a rule on `broad` also stops `narrow`."""
     return broad in within(narrow)
+
+
+def covered_by(rules: Collection[str], food: str) -> bool:
+    """Whether rules on these foods stop all of `food`: "nut" takes tree nut and peanut together."""
+    if not within(food).isdisjoint(rules):
+        return True
+    return food in _UNIONS and all(covered_by(rules, part) for part in _UNIONS[food])
 
 
 def label(food: str) -> str:

@@ -13,9 +13,11 @@ Terms = tuple[tuple[str, str], ...]
 def term_tree(terms: Terms) -> Entry:
     root = Entry()
     for term, food in terms:
-        words = tokenise(term).words
-        if not PUNCTUATION.issuperset(words):
-            entry = branch(root, tuple(words))
+        # With hyphens for spaces the same term may be read as one word.
+        for words in {tuple(tokenise(spelling).words) for spelling in (term, "-".join(term.split()))}:
+            if PUNCTUATION.issuperset(words):
+                continue
+            entry = branch(root, words)
             entry.meanings += (Meaning(food, Strength.ALWAYS),)
             entry.name_of = entry.name_of or food
     return root

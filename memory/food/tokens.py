@@ -7,9 +7,9 @@ from enum import IntEnum
 from functools import lru_cache
 
 from memory.food import compounds
-from memory.food.language import is_foreign
+from memory.food.language import is_foreign, is_plainly_english
 from memory.food.lexicon import lexicon
-from memory.food.spelling import INVISIBLE, LOOK_ALIKES, MARKS, fold, rough_singular
+from memory.food.spelling import INVISIBLE, LOOK_ALIKES, MARKS, fold, stranger
 
 COMMA, STOP, LINE, COLON, OPEN, CLOSE, DASH, SLASH = ",", ".", "\n", ":", "(", ")", "-", "/"
 PUNCTUATION = frozenset((COMMA, STOP, LINE, COLON, OPEN, CLOSE, DASH, SLASH))
@@ -18,9 +18,10 @@ PUNCTUATION = frozenset((COMMA, STOP, LINE, COLON, OPEN, CLOSE, DASH, SLASH))
 class Kind(IntEnum):
     KNOWN = 0
     NEUTRAL = 1  # punctuation, a number, a unit: says nothing about the language
-    MISSPELT = 2  # read as the allergen that it resembles
-    UNKNOWN = 3
-    FOREIGN = 4
+    PLAUSIBLE = 2  # not in the vocabulary, but with an English ending
+    MISSPELT = 3  # read as the allergen that it resembles
+    UNKNOWN = 4
+    FOREIGN = 5
 
 
 _SIGNS = {
@@ -30,7 +31,9 @@ _SIGNS = {
     **dict.fromkeys("([{【", OPEN),
     **dict.fromkeys(")]}】", CLOSE),
     **dict.fromkeys("-\u2010\u2011\u2012\u2013\u2014\u2212", DASH),
-    **{":": COLON, "/": SLASH, "&": "and", "+": "and"},
+    **dict.fromkeys("&+", "and"),
+    ":": COLON,
+    "/": SLASH,
 }
 _PICTURES = {
     "🥜": "peanut",
@@ -143,10 +146,10 @@ def _disguised_food(joined: str) -> str | None:
 def _read_word(word: str, written: str) -> Read:
     if word.isdigit():
         return ((word, Kind.NEUTRAL),)
-    if form := compounds.known_form(word) if word in lexicon().forms else None:
+    if form := lexicon().forms.get(word):
         return ((form, Kind.KNOWN if len(word) >= MIN_TELLING else Kind.NEUTRAL),)
     if is_foreign(word, written):
-        return ((compounds.known_form(word.translate(LOOK_ALIKES)) or rough_singular(word), Kind.FOREIGN),)
+        return ((compounds.known_form(word.translate(LOOK_ALIKES)) or stranger(word), Kind.FOREIGN),)
     if len(word) < MIN_TELLING:
         return ((word, Kind.NEUTRAL),)
     if form := compounds.known_form(word):
@@ -156,4 +159,5 @@ def _read_word(word: str, written: str) -> Read:
         return tuple((part, Kind.KNOWN) for part in parts)
     if allergen := compounds.misspelt_allergen(word):
         return ((allergen, Kind.MISSPELT),)
-    return (*((part, Kind.NEUTRAL) for part in parts), (rough_singular(word), Kind.UNKNOWN))
+    kind = Kind.PLAUSIBLE if is_plainly_english(word) else Kind.UNKNOWN
+    return (*((part, Kind.NEUTRAL) for part in parts), (stranger(word), kind))

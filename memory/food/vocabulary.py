@@ -3,11 +3,21 @@
 from memory.food import datafiles
 from memory.food.naming import food_of
 from memory.food.scan import scan
-from memory.food.taxonomy import ALLERGEN_GROUPS, covers, foods, is_known, label
+from memory.food.taxonomy import ALLERGEN_GROUPS, covered_by, covers, foods, is_known, label
 from memory.food.terms import Terms, term_tree
 from memory.food.tokens import tokenise
 
-__all__ = ["ALLERGEN_GROUPS", "VERSION", "Terms", "covers", "foods_in", "is_known", "known_foods", "label"]
+__all__ = [
+    "ALLERGEN_GROUPS",
+    "VERSION",
+    "Terms",
+    "covered_by",
+    "covers",
+    "foods_in",
+    "is_known",
+    "known_foods",
+    "label",
+]
 
 # Raise the number when the same data would be read differently. The digest follows the data by itself.
 VERSION = f"1.{datafiles.digest()}"
