@@ -68,14 +68,17 @@ class _Runs:
 class Inspection:
     """Run it inside one snapshot, having read the outside checkpoints before that snapshot began.
 
+    Entries from `signed` on are under no checkpoint yet, and are held to their stamps instead.
     Entries before `accepted` may be unreadable or misplaced: an admin has accepted them as they are, and the
     tree still holds them to those exact bytes.
     """
 
-    def __init__(self, log_id: UUID, keys: Keyring, anchors: Sequence[Anchor], accepted: int = 0) -> None:
+    def __init__(
+        self, log_id: UUID, keys: Keyring, anchors: Sequence[Anchor], *, signed: int, accepted: int
+    ) -> None:
         self.log_id, self.keys, self.accepted = log_id, keys, accepted
         self.anchors = sorted(anchors, key=lambda anchor: anchor.head.size)
-        self.signed = max((anchor.head.size for anchor in anchors), default=0)
+        self.signed = signed
         self.size = 0
         # A gap leaves every later root unknowable, so the tree is dropped there.
         self._tree: Frontier | None = Frontier()

@@ -1,4 +1,4 @@
-"""Appending to a log. A write costs two statements: one locks the head, one stores the entries and moves it."""
+"""Appending to a log. A write is two statements: one locks the head, one stores entries and moves it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -15,7 +15,6 @@ from audit.events import LEAF_VERSION
 from audit.merkle import Frontier, split_hashes
 from audit.models import Log
 from audit.stamps import stamp
-
 
 # NO KEY leaves rows that merely refer to the log, such as checkpoints, free to be inserted meanwhile.
 _LOCK = "SELECT size, frontier, last_at FROM audit_log WHERE id = %s FOR NO KEY UPDATE"

@@ -41,14 +41,20 @@ class Frontier:
 
     def append(self, leaf: bytes) -> list[bytes]:
         """Add a leaf. Gives the root of each perfect subtree that it completes, smallest first."""
-        completed = [leaf_hash(leaf)]
+        return self.graft(leaf_hash(leaf), 0)
+
+    def graft(self, root: bytes, height: int) -> list[bytes]:
+        """Add a perfect subtree by its root alone, without seeing its leaves."""
+        if self.size % 2**height:
+            raise ValueError(f"A subtree of height {height} cannot start at {self.size}.")
+        completed = [root]
         # This is binary addition: each carry merges two subtrees of one height.
-        carry = self.size
+        carry = self.size >> height
         while carry % 2:
             completed.append(node_hash(self.peaks.pop(), completed[-1]))
             carry //= 2
         self.peaks.append(completed[-1])
-        self.size += 1
+        self.size += 2**height
         return completed
 
     def root(self) -> bytes:
@@ -63,16 +69,19 @@ class Node(NamedTuple):
 
 
 class Span(NamedTuple):
-    """The subtree that the RFC writes as D[start:end]."""
+    """The leaves that the RFC writes as D[start:end]."""
 
     start: int
     end: int
 
     def nodes(self) -> list[Node]:
-        """The perfect subtrees that make it up, largest first."""
+        """The fewest perfect subtrees that cover it, from left to right."""
         found, start = [], self.start
         while start < self.end:
             height = (self.end - start).bit_length() - 1
+            # A perfect subtree starts at a multiple of its own size.
+            while start % 2**height:
+                height -= 1
             start += 2**height
             found.append(Node(start - 1, height))
         return found
@@ -98,7 +107,7 @@ def inclusion_spans(index: int, size: int) -> list[Span]:
 
 
 def consistency_spans(first: int, second: int) -> list[Span]:
-    """The subtrees whose roots are PROOF(first, D[second]). Every tree extends the empty one without proof."""
+    """The subtrees whose roots are PROOF(first, D[second]). Any tree extends the empty one without proof."""
     if not 0 <= first <= second:
         raise ValueError(f"A tree of {second} entries cannot extend one of {first}.")
     if first == 0:

@@ -63,7 +63,7 @@ def sign_note(text: str, name: str, private: Ed25519PrivateKey) -> str:
 
 
 def open_note(note: str, keys: Iterable[VerifierKey]) -> str:
-    """The note's text, if one of the keys signed it. Signatures by other keys, such as witnesses', are skipped."""
+    """The note's text, if one of the keys signed it. Other signatures, such as witnesses', are skipped."""
     body, gap, signatures = note.rpartition("\n\n")
     if not gap or not signatures.endswith("\n"):
         raise NoteError("It is not a signed note.")

@@ -22,16 +22,16 @@ def consistency_proof(log_id: UUID, first: int, second: int) -> list[bytes]:
 def peaks_at(log_id: UUID, size: int) -> list[bytes]:
     """The frontier that the log had at this size."""
     nodes = Span(0, size).nodes()
-    hashes = _read(log_id, nodes)
+    hashes = read_nodes(log_id, nodes)
     return [hashes[node] for node in nodes]
 
 
 def _roots(log_id: UUID, spans: Sequence[Span]) -> list[bytes]:
-    hashes = _read(log_id, [node for span in spans for node in span.nodes()])
+    hashes = read_nodes(log_id, [node for span in spans for node in span.nodes()])
     return [span.root(hashes) for span in spans]
 
 
-def _read(log_id: UUID, nodes: Sequence[Node]) -> dict[Node, bytes]:
+def read_nodes(log_id: UUID, nodes: Sequence[Node]) -> dict[Node, bytes]:
     entries = Entry.objects.filter(log_id=log_id, index__in={node.last for node in nodes})
     hashes = {
         Node(index, height): value

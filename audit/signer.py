@@ -1,4 +1,4 @@
-"""Signing checkpoints. The signer trusts nothing in the database that it has not signed before or cannot check."""
+"""Signing checkpoints. The signer trusts nothing in the database that it cannot check."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import connection, transaction
 
 from audit.keys import Keyring, held_checkpoint, hold_checkpoint, keyring
-from audit.merkle import EMPTY_ROOT, Frontier
+from audit.merkle import EMPTY_ROOT, Frontier, fold, split_hashes
 from audit.models import Checkpoint, Entry, Log
 from audit.notes import NoteError, TreeHead, origin_of
 from audit.proofs import MissingNodeError, peaks_at
@@ -22,7 +22,7 @@ class RefusedError(Exception):
 
 
 def sign_checkpoint(log_id: UUID) -> str:
-    """A signed checkpoint that covers every committed entry. It is only made anew if something has changed."""
+    """A signed checkpoint that covers every committed entry. A new one is made only if something changed."""
     with signing(log_id):
         keys = keyring()
         last = last_checkpoint(log_id)
@@ -34,6 +34,12 @@ def sign_checkpoint(log_id: UUID) -> str:
         if not Checkpoint.objects.filter(log_id=log_id, size=size, note=note, abandoned=False).exists():
             Checkpoint.objects.create(log_id=log_id, size=size, note=note)
         return note
+
+
+def is_signed(head: Log) -> bool:
+    """Whether the held checkpoint is of this very head. It costs no query, which suits idle logs."""
+    text = TreeHead(origin_of(head.id), head.size, fold(split_hashes(bytes(head.frontier)))).text()
+    return (held_checkpoint(head.id) or "").startswith(text)
 
 
 def current_checkpoint(log_id: UUID) -> str | None:

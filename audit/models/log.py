@@ -33,7 +33,7 @@ class Log(models.Model):
 
 
 class Entry(models.Model):
-    """One event. `leaf` is what was hashed; the other columns repeat parts of it so that they can be queried."""
+    """One event. `leaf` is what was hashed; the other columns repeat parts of it, for queries."""
 
     pk = models.CompositePrimaryKey("log_id", "index")
     log = models.ForeignKey(Log, on_delete=models.PROTECT, related_name="entries", db_index=False)

@@ -3,7 +3,6 @@
 import uuid
 from collections.abc import Callable
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
 
 import pytest
@@ -24,8 +23,7 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture
-def log(settings: Any, tmp_path: Path) -> uuid.UUID:
-    settings.ONRECORD_KEY_DIR = tmp_path / "keys"
+def log() -> uuid.UUID:
     create_log(log_id := uuid.uuid4())
     return log_id
 

@@ -1,0 +1,1 @@
+"""Backing up a whole installation, keys included, and restoring one."""

@@ -1,0 +1,176 @@
+"""Works out what an erasure would destroy. The preview and the erasure itself both ask here."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from hashlib import sha256
+from uuid import UUID
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from endorsement.erasure.scope import Scope
+from memory.access import Caller, Permission
+from memory.enums import BUILT_IN, Role, Stance
+from memory.errors import Clash, Invalid, NotFound
+from memory.models import Actor, Episode, Evidence, Fact, FactState, Subject
+from memory.reading.subjects import clean_key
+
+
+class Kind(StrEnum):
+    SUBJECT = "subject"
+    FACT = "fact"
+    EPISODE = "episode"
+    ACTOR = "actor"
+
+
+@dataclass(frozen=True)
+class Request:
+    kind: Kind
+    #: A subject's key, an actor's name or id, or the id of a fact or an episode.
+    target: str
+    #: Whether what was derived from it goes too.
+    derived: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    target: UUID
+    scope: Scope
+    #: Facts that rest on what goes, or are other wordings of it. They are in the scope only on request.
+    derived: frozenset[UUID]
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes if anything more would go, such as a rule that was endorsed since the preview."""
+        scope = self.scope
+        endorsed = FactState.objects.filter(fact__in=scope.facts, known_until=None, standing="endorsed")
+        ids = sorted(scope.facts | scope.episodes | scope.subjects | scope.actors)
+        ids += sorted(endorsed.values_list("fact", flat=True))
+        return sha256(b"".join(id_.bytes for id_ in ids)).hexdigest()[:32]
+
+
+def require_eraser(caller: Caller) -> None:
+    # Erasing can end a rule, which only a person may do.
+    caller.require(Permission.ADMINISTER)
+    caller.require(Permission.DECIDE)
+
+
+def plan_erasure(caller: Caller, request: Request) -> Plan:
+    require_eraser(caller)
+    planners = {Kind.SUBJECT: _subject, Kind.FACT: _fact, Kind.EPISODE: _episode, Kind.ACTOR: _actor}
+    target, scope = planners[request.kind](caller.workspace_id, request.target)
+    # A fact that cites an episode is derived from it only if the episode, and not some fact, is what goes.
+    derived = _derived(scope, () if request.kind == Kind.FACT else scope.episodes)
+    if request.derived:
+        scope = replace(scope, facts=scope.facts | derived)
+    return Plan(target, _with_evidence(scope), derived)
+
+
+def name_pattern(names: Iterable[str]) -> str:
+    """Matches any of the names as a whole word, in Python and in PostgreSQL alike."""
+    longest_first = sorted(names, key=len, reverse=True)
+    return rf"(?<![A-Za-z0-9])(?:{'|'.join(map(re.escape, longest_first))})(?![A-Za-z0-9])"
+
+
+def _subject(workspace_id: UUID, key: str) -> tuple[UUID, Scope]:
+    subject = Subject.objects.filter(workspace=workspace_id, key=clean_key(key)).exclude(key="").first()
+    if subject is None:
+        raise NotFound("There is no subject with that key.")
+    return subject.id, Scope(
+        workspace_id,
+        facts=_ids(Fact.objects.filter(subject=subject)),
+        episodes=_ids(Episode.objects.filter(subject=subject)),
+        subjects=frozenset({subject.id}),
+        names=frozenset(filter(None, (subject.key, subject.name, *subject.aliases))),
+    )
+
+
+def _fact(workspace_id: UUID, id_: str) -> tuple[UUID, Scope]:
+    fact_id = _unerased(Fact.objects.filter(workspace=workspace_id), Kind.FACT, id_)
+    return fact_id, Scope(workspace_id, facts=frozenset({fact_id}))
+
+
+def _episode(workspace_id: UUID, id_: str) -> tuple[UUID, Scope]:
+    episode_id = _unerased(Episode.objects.filter(workspace=workspace_id), Kind.EPISODE, id_)
+    return episode_id, Scope(workspace_id, episodes=_with_copies({episode_id}))
+
+
+def _actor(workspace_id: UUID, name: str) -> tuple[UUID, Scope]:
+    actors = Actor.objects.filter(workspace=workspace_id).exclude(role__in=BUILT_IN).exclude(name="")
+    actor = actors.filter(name=clean_key(name)).first() or actors.filter(id=_uuid(name)).first()
+    if actor is None:
+        raise NotFound("There is nobody with that name.")
+    admins = actors.filter(role=Role.ADMIN, active=True, subject_ids=None, domain_ids=None)
+    if not admins.exclude(id=actor.id).exists():
+        raise Invalid("actor", "That would leave nobody able to administer the workspace.")
+    spoken = Episode.objects.filter(workspace=workspace_id, speaker__iexact=actor.name)
+    # Another household's speaker of the same name is someone else.
+    if actor.subject_ids is not None:
+        in_group = Subject.objects.filter(memberships__group__in=actor.subject_ids)
+        spoken = spoken.filter(Q(actor=actor) | Q(subject__in=actor.subject_ids) | Q(subject__in=in_group))
+    account = actor.account
+    if account and account.actors.exclude(id=actor.id).exists():
+        account = None
+    return actor.id, Scope(
+        workspace_id,
+        episodes=_ids(spoken),
+        actors=frozenset({actor.id}),
+        accounts=frozenset({account.id} if account else ()),
+        names=frozenset(filter(None, (actor.name, account and account.email))),
+    )
+
+
+def _derived(scope: Scope, episodes: Collection[UUID]) -> frozenset[UUID]:
+    facts = Fact.objects.filter(workspace=scope.workspace_id)
+    citing = Evidence.objects.filter(episode__in=episodes, stance=Stance.SUPPORTS).values("fact")
+    found = set(scope.facts | _ids(facts.filter(id__in=citing)))
+    newest = list(found)
+    while newest:
+        states = FactState.objects.filter(known_until=None)
+        wordings = [
+            *states.filter(corrects__in=newest).values_list("fact", flat=True),
+            *states.filter(fact__in=newest).exclude(corrects=None).values_list("corrects", flat=True),
+        ]
+        resting = facts.exclude(derived_from=[]).filter(derived_from__overlap=newest)
+        newest = list((_ids(resting) | _ids(facts.filter(id__in=wordings))) - found)
+        found.update(newest)
+    return frozenset(found - scope.facts)
+
+
+def _with_evidence(scope: Scope) -> Scope:
+    """An episode holds the same words as the fact that cites it, so it goes even if others cite it too."""
+    cited = Episode.objects.filter(id__in=Evidence.objects.filter(fact__in=scope.facts).values("episode"))
+    episodes = scope.episodes | _with_copies(_ids(cited))
+    about = {
+        *Fact.objects.filter(id__in=scope.facts).values_list("subject", flat=True).distinct(),
+        *Episode.objects.filter(id__in=episodes).values_list("subject", flat=True).distinct(),
+    }
+    return replace(scope, episodes=episodes, about=scope.subjects | about)
+
+
+def _with_copies(ids: Collection[UUID]) -> frozenset[UUID]:
+    """The same evidence, sent again with another fact, was stored again."""
+    originals = Episode.objects.filter(id__in=ids)
+    twin = originals.filter(subject=OuterRef("subject"), digest=OuterRef("digest"))
+    return _ids(Episode.objects.filter(Exists(twin), subject__in=originals.values("subject")))
+
+
+def _ids(rows: QuerySet[Fact] | QuerySet[Episode]) -> frozenset[UUID]:
+    return frozenset(rows.filter(salt__isnull=False).values_list("id", flat=True))
+
+
+def _unerased(rows: QuerySet[Fact] | QuerySet[Episode], kind: Kind, id_: str) -> UUID:
+    row = rows.filter(id=_uuid(id_)).first()
+    if row is None:
+        raise NotFound(f"There is no such {kind}.")
+    if row.erased:
+        raise Clash(f"That {kind} has already been erased.")
+    return row.id
+
+
+def _uuid(text: str) -> UUID:
+    try:
+        return UUID(text.strip())
+    except ValueError:
+        return UUID(int=0)
