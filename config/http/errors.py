@@ -1,11 +1,13 @@
 """Errors that no view answered: problem details for programs, and pages for people."""
 
+import sys
 from http import HTTPStatus
 
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
 
-from config.http.shortcut import API_PREFIX
+from config.http.shortcut import is_for_programs
 
 
 def problem(status: HTTPStatus, code: str, detail: str) -> JsonResponse:
@@ -20,21 +22,29 @@ def problem(status: HTTPStatus, code: str, detail: str) -> JsonResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path_info.startswith(API_PREFIX):
+    if is_for_programs(request.path_info):
         return problem(HTTPStatus.BAD_REQUEST, "invalid", "The request could not be read.")
     return defaults.bad_request(request, exception)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path_info.startswith(API_PREFIX):
+    if is_for_programs(request.path_info):
         detail = "There is no such route. Routes have no trailing slash, and /api/v1/docs lists them."
         return problem(HTTPStatus.NOT_FOUND, "not_found", detail)
     return defaults.page_not_found(request, exception)
 
 
+def unavailable() -> JsonResponse:
+    return problem(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", "The database cannot be reached.")
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
-    if request.path_info.startswith(API_PREFIX):
-        return problem(
-            HTTPStatus.INTERNAL_SERVER_ERROR, "server_error", "The server failed, and has logged why."
-        )
-    return defaults.server_error(request)
+    database_is_gone = isinstance(sys.exception(), OperationalError | InterfaceError)
+    if not is_for_programs(request.path_info):
+        page = defaults.server_error(request)
+        if database_is_gone:
+            page.status_code = HTTPStatus.SERVICE_UNAVAILABLE
+        return page
+    if database_is_gone:
+        return unavailable()
+    return problem(HTTPStatus.INTERNAL_SERVER_ERROR, "server_error", "The server failed, and has logged why.")

@@ -1,12 +1,10 @@
 """What a load balancer or an orchestrator asks."""
 
-from http import HTTPStatus
-
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
-from config.http.errors import problem
+from config.http.errors import unavailable
 
 
 def database_answers() -> bool:
@@ -27,5 +25,5 @@ def live(request: HttpRequest) -> HttpResponse:
 def ready(request: HttpRequest) -> HttpResponse:
     """Only the database counts: without the broker or a model, writes, decisions and checks still work."""
     if not database_answers():
-        return problem(HTTPStatus.SERVICE_UNAVAILABLE, "unavailable", "The database cannot be reached.")
+        return unavailable()
     return JsonResponse({"status": "ready"})
