@@ -2,14 +2,19 @@
 
 from django.contrib.postgres.indexes import GinIndex, OpClass
 from django.db import models
-from django.db.models import F, Func, Q
+from django.db.models import Func, Q
 from django.db.models.functions import Cast
 from pgvector.django import HalfVectorField, HnswIndex
 
 #: A graph needs a fixed width. Vectors of any other are scanned exactly, however many there are.
 GRAPH_DIMENSIONS = (384, 768, 1024)
-#: What the keyword index holds. A query must spell it in the same way to use the index.
-ALL_TERMS = "string_to_array(btrim(%(expressions)s), ' ')"
+
+
+class AllTerms(Func):
+    """What the keyword index holds. A query must spell it in the same way to use the index."""
+
+    template = "string_to_array(btrim(%(expressions)s), ' ')"
+    arg_joiner = " || "
 
 
 class Passage(models.Model):
@@ -50,13 +55,7 @@ class Passage(models.Model):
             models.Index(fields=["model", "workspace_id"], name="passage_by_model"),
             # The costly indexes hold large subjects alone, so other subjects never pay for them.
             GinIndex(
-                Func(
-                    F("terms"),
-                    F("cited_terms"),
-                    template=ALL_TERMS,
-                    arg_joiner=" || ",
-                    output_field=models.TextField(),
-                ),
+                AllTerms("terms", "cited_terms"),
                 condition=Q(large=True),
                 fastupdate=False,
                 name="passage_keywords",

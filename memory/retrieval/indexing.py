@@ -3,7 +3,9 @@
 import json
 import time
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -28,20 +30,39 @@ MOST_CITATIONS_BY_ONE_WRITER = 4
 HINT_SECONDS = 1.0
 
 _INSERT = """
-    WITH queued AS (
+    WITH given AS (
+        SELECT * FROM json_to_recordset(%(rows)s::json) AS given (
+            workspace uuid, subject uuid, fact uuid, episode uuid, witness uuid, start int, stop int,
+            covered bool, known_from timestamptz, dated timestamptz, terms text, cited_terms text,
+            compare_in uuid)
+    ), queued AS (
         INSERT INTO memory_comparison (fact_id, workspace_id, subject_id, domain_id)
-        SELECT %(fact)s::uuid, %(workspace)s, %(subject)s, %(domain)s::uuid WHERE %(domain)s::uuid IS NOT NULL
+        SELECT fact, workspace, subject, compare_in FROM given WHERE compare_in IS NOT NULL
     )
     INSERT INTO memory_passage (workspace_id, subject_id, fact_id, episode_id, witness_id, start, stop,
                                 covered, known_from, dated, terms, cited_terms, model)
-    SELECT %(workspace)s, %(subject)s, %(fact)s::uuid, episode, witness, start, stop,
+    SELECT workspace, subject, fact, episode, witness, start, stop,
            coalesce(covered, false), known_from, dated, terms, coalesce(cited_terms, ' '), ''
-    FROM json_to_recordset(%(rows)s::json) AS given (
-        episode uuid, witness uuid, start int, stop int, covered bool,
-        known_from timestamptz, dated timestamptz, terms text, cited_terms text)
+    FROM given
 """
 
+_batch: ContextVar[list[dict[str, Any]] | None] = ContextVar("passages", default=None)
 _last_hint = 0.0
+
+
+@contextmanager
+def batched() -> Iterator[None]:
+    """Write all that is indexed inside in one statement, on a clean exit.
+
+    Use it within the write's transaction, and not around a savepoint that may be rolled back.
+    """
+    rows: list[dict[str, Any]] = []
+    token = _batch.set(rows)
+    try:
+        yield
+    finally:
+        _batch.reset(token)
+    _write(rows)
 
 
 def index_fact(fact: Fact, episodes: Sequence[tuple[Episode, str]]) -> None:
@@ -50,8 +71,9 @@ def index_fact(fact: Fact, episodes: Sequence[tuple[Episode, str]]) -> None:
     cited = _cited_rows(fact, own, episodes, held=[], known_from=fact.recorded_at)
     for row in own:
         row["covered"] = any(citation["start"] == row["start"] for citation in cited)
-    compare = bool(settings.ONRECORD_NLI_MODEL and settings.ONRECORD_EMBEDDING_MODEL) and not fact.steering
-    _insert(fact, [*own, *cited], fact_id=fact.id, compare_in=fact.domain_id if compare else None)
+    if _compares() and not fact.steering:
+        own[0]["compare_in"] = fact.domain_id
+    _insert(fact, [*own, *cited])
 
 
 def index_evidence(fact: Fact, episodes: Sequence[tuple[Episode, str]]) -> None:
@@ -63,7 +85,7 @@ def index_evidence(fact: Fact, episodes: Sequence[tuple[Episode, str]]) -> None:
         {"fact": fact.id},
     )
     if cited := _cited_rows(fact, _own_rows(fact), episodes, held=held, known_from=timezone.now()):
-        _insert(fact, cited, fact_id=fact.id)
+        _insert(fact, cited)
 
 
 def index_episode(episode: Episode) -> None:
@@ -79,7 +101,7 @@ def index_episode(episode: Episode) -> None:
                 [*terms(episode.speaker), *passages.date_terms(episode.occurred_at)]
             ),
         }
-        for start, stop in passages.windows(episode.text, passages.EPISODE_WINDOW)
+        for start, stop in passages.episode_windows(episode.text)
     ]
     _insert(episode, rows)
 
@@ -104,9 +126,7 @@ def backlog(caller: Caller) -> dict[str, int]:
         comparisons = comparisons.filter(domain_id__in=caller.domain_ids)
     return {
         "indexing": waiting.values(owner=Coalesce("fact_id", "episode_id")).distinct().count(),
-        "conflicts": comparisons.count()
-        if settings.ONRECORD_NLI_MODEL and settings.ONRECORD_EMBEDDING_MODEL
-        else 0,
+        "conflicts": comparisons.count() if _compares() else 0,
     }
 
 
@@ -170,24 +190,24 @@ def _cited_rows(
     return rows
 
 
-def _insert(
-    owner: Fact | Episode,
-    rows: list[dict[str, Any]],
-    *,
-    fact_id: UUID | None = None,
-    compare_in: UUID | None = None,
-) -> None:
+def _insert(owner: Fact | Episode, rows: list[dict[str, Any]]) -> None:
+    common = {"workspace": owner.workspace_id, "subject": owner.subject_id}
+    if isinstance(owner, Fact):
+        common["fact"] = owner.id
+    _write([row | common for row in rows])
+
+
+def _write(rows: list[dict[str, Any]]) -> None:
     global _last_hint
-    fetch(
-        _INSERT,
-        {
-            "workspace": owner.workspace_id,
-            "subject": owner.subject_id,
-            "fact": fact_id,
-            "domain": compare_in,
-            "rows": json.dumps(rows, default=str),
-        },
-    )
-    if settings.ONRECORD_EMBEDDING_MODEL and time.monotonic() - _last_hint >= HINT_SECONDS:
-        _last_hint = time.monotonic()
-        after_commit("memory.embed_passages")
+    if (batch := _batch.get()) is not None:
+        batch.extend(rows)
+    elif rows:
+        fetch(_INSERT, {"rows": json.dumps(rows, default=str)})
+        if settings.ONRECORD_EMBEDDING_MODEL and time.monotonic() - _last_hint >= HINT_SECONDS:
+            _last_hint = time.monotonic()
+            after_commit("memory.embed_passages")
+
+
+def _compares() -> bool:
+    """Suspected conflicts need both models: one to find the neighbours, and one to judge them."""
+    return bool(settings.ONRECORD_NLI_MODEL and settings.ONRECORD_EMBEDDING_MODEL)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from memory.models.index import ALL_TERMS, GRAPH_DIMENSIONS
+from memory.models.index import GRAPH_DIMENSIONS, AllTerms
 from memory.retrieval.question import Question
 from memory.retrieval.rows import COLUMNS, as_rows, fetch_binary
 from memory.retrieval.scoring import Background, Floats, Meaning, Passages, distinctive
@@ -30,7 +30,7 @@ POSTINGS = 100
 #: Only the rarest few keywords are looked up. The rest still count in the score.
 KEYWORDS_LOOKED_UP = 4
 
-_TERMS = ALL_TERMS % {"expressions": "p.terms || p.cited_terms"}
+_TERMS = AllTerms.template % {"expressions": "p.terms || p.cited_terms"}
 _ALLOWED = """
     SELECT p.id FROM memory_passage p,
         LATERAL (SELECT FROM ({owners}) o WHERE o.id = p.{key} OFFSET 0) allowed

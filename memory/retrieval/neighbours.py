@@ -41,7 +41,7 @@ def earlier_neighbours(fact: Fact, model: str, standings: Sequence[Status], coun
         if Passage.objects.filter(subject_id=fact.subject_id, large=True).exists():
             parts[f"p.large AND p.dimensions = {width}"] = graph
     lists = (_NEAREST.format(distance=distance, part=part, count=count) for part, distance in parts.items())
-    sql = " UNION ALL ".join(f"({each})" for each in lists) + f" ORDER BY distance LIMIT {count}"
+    sql = f"SELECT * FROM ({' UNION ALL '.join(f'({each})' for each in lists)}) near ORDER BY 2 LIMIT {count}"
     params = {
         "vector": vector,
         "model": model,

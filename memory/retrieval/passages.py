@@ -8,31 +8,42 @@ from datetime import datetime
 from memory.retrieval.terms import terms
 
 #: A fact up to this many characters is one thought, and one vector.
-WHOLE_FACT = 400
-#: A longer one is cut small, since a vector of many sentences is close to none of them.
-FACT_WINDOW = 200
+FACT_WINDOW = 400
+#: A longer one is cut into sentences, since a vector of many is close to none. Shorter ones join the next.
+SHORTEST_SENTENCE = 30
 #: About as much as the default model reads.
 EPISODE_WINDOW = 1000
 
 # The locale must not change what is indexed.
 _MONTHS = "January February March April May June July August September October November December"
-_BREAKS = (re.compile(r".*(?:[.!?;]\s|[。\uff01\uff1f\n])", re.DOTALL), re.compile(r".*\s", re.DOTALL))
+_SENTENCE_END = re.compile(r"[.!?;]\s|[。\uff01\uff1f\n]")
+_LAST_SPACE = re.compile(r".*\s", re.DOTALL)
 
 
 def fact_windows(text: str) -> list[tuple[int, int]]:
-    return windows(text, WHOLE_FACT if len(text) <= WHOLE_FACT else FACT_WINDOW)
+    return windows(text, SHORTEST_SENTENCE if len(text) > FACT_WINDOW else FACT_WINDOW, FACT_WINDOW)
 
 
-def windows(text: str, size: int) -> list[tuple[int, int]]:
-    """Cover the text with spans of at most `size` characters, cut after a sentence or else between words."""
+def episode_windows(text: str) -> list[tuple[int, int]]:
+    return windows(text, EPISODE_WINDOW // 2, EPISODE_WINDOW)
+
+
+def windows(text: str, least: int, most: int) -> list[tuple[int, int]]:
+    """Cover the text with spans that end at the first sentence's end after `least` characters.
+
+    A sentence that would run past `most` is cut between words.
+    """
     spans = []
     start = 0
-    while len(text) - start > size:
-        breaks = (pattern.match(text, start + size // 4, start + size) for pattern in _BREAKS)
-        stop = next((found.end() for found in breaks if found), start + size)
+    while True:
+        end = _SENTENCE_END.search(text, start + least, start + most)
+        if end is None and len(text) - start > most:
+            end = _LAST_SPACE.match(text, start + least, start + most)
+        stop = end.end() if end else min(start + most, len(text))
         spans.append((start, stop))
+        if stop == len(text):
+            return spans
         start = stop
-    return [*spans, (start, len(text))]
 
 
 def fact_words(window: str, attribute: str, value: object) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from memory.retrieval.question import Question
 
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 
 #: The parts of a relevance, which add up to 1 at most. The last two only settle near ties.
 MEANING_WEIGHT = 0.68
@@ -209,11 +209,13 @@ def _above_floor(passages: Passages, question: Question, meaning: Meaning | None
     telling = np.array([len(keyword.forms[0]) > 1 for keyword in topical], bool)
     has_keyword = held[telling].any(axis=0)
     if meaning is None or not len(passages.vectors):
-        return relevant | has_keyword
+        relevant |= has_keyword
+        return relevant
     embedded = passages.embedded
     bar = np.where(has_keyword[embedded], RELATED_WITH_KEYWORD, RELATED)
     relevant[embedded] |= _topical_cosines(passages.vectors, meaning) >= bar
-    return relevant | (has_keyword & ~embedded)
+    relevant |= has_keyword & ~embedded
+    return relevant
 
 
 def _topical_cosines(vectors: Floats, meaning: Meaning) -> Floats:
