@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command, get_commands
+from django.core.management import call_command
 from django.core.management.base import BaseCommand
 from django.db import connection
 
@@ -84,8 +84,7 @@ def _prepare_database(*, demo: bool) -> str:
     """Gives the links to show once they work."""
     migrate_if_behind()
     links = io.StringIO()
-    if demo or "setup_link" in get_commands():
-        call_command(*(("demo", "seed") if demo else ("setup_link",)), stdout=links)
+    call_command(*(("demo", "seed") if demo else ("setup_link",)), stdout=links)
     connection.close()
     return links.getvalue()
 
