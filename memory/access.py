@@ -10,7 +10,7 @@ from django.db.models import Q
 from memory.enums import Channel, Path, Role
 from memory.errors import Forbidden
 from memory.models import Actor, Workspace
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 
 
 class Permission(Enum):
@@ -94,7 +94,7 @@ class Caller:
         granted = self.actor.subject_ids
         if granted is None:
             return None, None
-        pairs = fetch(_NEIGHBOURS, {"granted": granted})
+        pairs = fetch_prepared(_NEIGHBOURS, {"granted": granted})
         own = frozenset(granted) | {member for member, _ in pairs}
         return own, own | {group for _, group in pairs}
 

@@ -5,7 +5,7 @@ from uuid import UUID
 from memory.access import Caller
 from memory.enums import Channel, Path
 from memory.models import Actor, Token, Workspace
-from memory.sql import columns_of, fetch, from_row
+from memory.sql import columns_of, fetch_prepared, from_row
 
 _BY_DIGEST = f"""
     SELECT t.id, t.delegated, {columns_of(Actor, "a")}, {columns_of(Workspace, "w")}
@@ -17,7 +17,7 @@ _BY_DIGEST = f"""
 
 def caller_for_token(secret: str, channel: Channel) -> tuple[Caller, UUID] | None:
     """The caller and the token's id, unless the token is unknown or revoked, or its actor is paused."""
-    for token_id, delegated, *columns in fetch(_BY_DIGEST, {"digest": Token.digest_of(secret)}):
+    for token_id, delegated, *columns in fetch_prepared(_BY_DIGEST, {"digest": Token.digest_of(secret)}):
         values = iter(columns)
         actor = from_row(Actor, values)
         actor.workspace = from_row(Workspace, values)

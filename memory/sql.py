@@ -1,9 +1,12 @@
-"""Plain SQL, for the reads in every agent turn, where building an ORM query costs more than running it."""
+"""Plain SQL, for the work in every agent turn, where building an ORM query costs more than running it."""
 
+import json
 from collections.abc import Iterator, Mapping
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
+import psycopg
 from django.db import connection
 from django.db.models import JSONField, Model
 
@@ -16,6 +19,26 @@ def fetch(sql: str, params: Mapping[str, Any]) -> list[tuple[Any, ...]]:
         return list(cursor.fetchall()) if cursor.description else []
 
 
+class _Prepared(psycopg.Cursor[tuple[Any, ...]]):
+    def execute(self, query: Any, params: Any = None, **options: Any) -> Any:  # type: ignore[override]
+        return super().execute(query, params, prepare=True, binary=True)
+
+
+def fetch_prepared(sql: str, params: Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    """`fetch` for one of a few fixed statements that look rows up by key, so that one plan serves every call.
+
+    Parameters are bound by the server, and need a cast wherever it could not work out their type.
+    """
+    connection.ensure_connection()
+    raw = connection.connection
+    # Django switches preparing off. Its own cursors bind on the client, and never prepare in any case.
+    raw.prepare_threshold = 5
+    with connection._prepare_cursor(_Prepared(raw)) as cursor:  # type: ignore[attr-defined]
+        cursor.execute(sql, params)
+        return list(cursor.fetchall()) if cursor.pgresult.nfields else []
+
+
+@cache
 def columns_of(model: type[Model], alias: str) -> str:
     """The select list that `from_row` reads."""
     return ", ".join(
@@ -26,4 +49,24 @@ def columns_of(model: type[Model], alias: str) -> str:
 
 def from_row(model: type[Row], values: Iterator[Any]) -> Row:
     names = [field.attname for field in model._meta.concrete_fields]
-    return model.from_db(connection.alias, names, list(islice(values, len(names))))
+    return model.from_db("default", names, list(islice(values, len(names))))
+
+
+def select(model: type[Row], where: str, params: Mapping[str, Any]) -> list[Row]:
+    sql = f"SELECT {columns_of(model, 't')} FROM {model._meta.db_table} t WHERE {where}"
+    return [from_row(model, iter(row)) for row in fetch_prepared(sql, params)]
+
+
+def insert(row: Model) -> None:
+    """Store a new row that has a value for every column."""
+    table = row._meta.db_table
+    values = {field.column: getattr(row, field.attname) for field in row._meta.concrete_fields}
+    fetch_prepared(
+        f"INSERT INTO {table} SELECT * FROM json_populate_record(NULL::{table}, %(row)s::json)",
+        {"row": json.dumps(values, default=_as_text)},
+    )
+    row._state.adding, row._state.db = False, "default"
+
+
+def _as_text(value: object) -> str:
+    return f"\\x{value.hex()}" if isinstance(value, bytes | memoryview) else str(value)

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from uuid import UUID
 
 from endorsement.actions.promote import reassess_all
@@ -10,8 +11,8 @@ from endorsement.actions.states import current_states
 from endorsement.actions.subjects import subject_for
 from endorsement.actions.write import Write, writing
 from memory.access import Caller, Permission
-from memory.enums import BUILT_IN, PEOPLE, Role, Trust
-from memory.errors import Forbidden, Invalid, NotFound
+from memory.enums import BUILT_IN, PEOPLE, Path, Role, Trust
+from memory.errors import Clash, Forbidden, Invalid, NotFound
 from memory.models import Actor, Evidence, Token
 from memory.reading.domains import named_domains
 from memory.text import clean_name
@@ -19,13 +20,19 @@ from memory.text import clean_name
 TOKEN_PREFIX = "onr_"
 
 
+class Keep(Enum):
+    """Stands for a part of a grant that a change leaves alone, since None already means everything."""
+
+    AS_IT_IS = "as it is"
+
+
 @dataclass(frozen=True)
 class Grant:
     """Subject keys and domain names. None grants all, except that a member has only the subjects named."""
 
-    subjects: Sequence[str] | None = None
-    domains: Sequence[str] | None = None
-    check_all: bool = False
+    subjects: Sequence[str] | Keep | None = None
+    domains: Sequence[str] | Keep | None = None
+    check_all: bool | Keep = False
 
 
 def find_actor(workspace_id: UUID, name: str) -> Actor | None:
@@ -68,6 +75,8 @@ def put_actor(
             _require_only_additions(actor)
         if actor.changed():
             write.record("actor.added" if new else "actor.changed", actor)
+        if before.get("role") == Role.MEMBER and actor.role != Role.MEMBER:
+            _revoke_delegated(write, actor)
         if before.get("role") == Role.ADMIN and caller.actor.is_person:
             _require_an_admin_left(caller)
         if not new and actor.trust != before["trust"]:
@@ -91,10 +100,14 @@ def require_authority_over(caller: Caller, actor: Actor) -> None:
 def issue_token(caller: Caller, actor: Actor) -> tuple[Token, str]:
     """Gives the token and its secret, which is not kept."""
     with writing(caller, Permission.ENROL) as write:
+        if actor.workspace_id != caller.workspace_id:
+            raise NotFound("There is no such person or agent.")
         require_authority_over(caller, actor)
         secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
         # The person's own only if they asked for it themselves, or someone at the server's shell did.
-        theirs = caller.actor.role == Role.OPERATOR or (caller.actor == actor and caller.path != "delegated")
+        theirs = caller.actor.role == Role.OPERATOR or (
+            caller.actor == actor and caller.path != Path.DELEGATED
+        )
         token = Token(
             actor=actor,
             digest=Token.digest_of(secret),
@@ -103,6 +116,31 @@ def issue_token(caller: Caller, actor: Actor) -> tuple[Token, str]:
             created_at=write.now,
         )
         return write.record("token.issued", token), secret
+
+
+def enrol_with_token(
+    caller: Caller,
+    name: str,
+    *,
+    role: Role | None = None,
+    grant: Grant | None = None,
+    trust: Trust | None = None,
+    capacity: str | None = None,
+) -> tuple[Token, str]:
+    """Issue a token, enrolling its holder if they are new. It never changes one who is not."""
+    with writing(caller, Permission.ENROL):
+        existing = find_actor(caller.workspace_id, name)
+        actor = put_actor(caller, name, role=role, grant=grant, trust=trust, capacity=capacity)
+        # Every token of an actor has the same powers, so this would quietly change the others.
+        if existing and existing.entry != actor.entry:
+            raise Clash(
+                f"{actor.name!r} already exists with another role, trust, capacity or grant. "
+                "Choose another name, or change that one first.",
+                code="already_enrolled",
+            )
+        if not actor.active:
+            raise Clash(f"{actor.name!r} is deactivated, so a token would not work.")
+        return issue_token(caller, actor)
 
 
 def revoke_token(caller: Caller, token_id: UUID) -> Token:
@@ -136,23 +174,40 @@ def _set_role(actor: Actor, role: Role) -> None:
 
 
 def _set_grant(write: Write, actor: Actor, grant: Grant) -> None:
-    actor.subject_ids = actor.domain_ids = None
-    if grant.subjects is not None:
+    if grant.subjects is None:
+        actor.subject_ids = None
+    elif not isinstance(grant.subjects, Keep):
         actor.subject_ids = sorted({subject_for(write, key, "subjects").id for key in grant.subjects})
-    if grant.domains is not None:
+    if grant.domains is None:
+        actor.domain_ids = None
+    elif not isinstance(grant.domains, Keep):
         actor.domain_ids = sorted(
             {domain.id for domain in named_domains(write.caller, grant.domains, "domains")}
         )
-    actor.check_all = grant.check_all
+    if not isinstance(grant.check_all, Keep):
+        actor.check_all = grant.check_all
 
 
 def _require_only_additions(actor: Actor) -> None:
     before = actor.stored
     if actor.capacity != before.get("capacity", ""):
         raise Forbidden("Only an admin can give a person a capacity.")
-    dropped = set(before.get("subject_ids") or ()) - set(actor.subject_ids or ())
-    if dropped or (before and {"active", "domain_ids"} & set(actor.changed())):
-        raise Forbidden("Only an admin can deactivate a person, or take away part of their grant.")
+    if actor.check_all != before.get("check_all", False):
+        raise Forbidden("Only an admin can let checks reach beyond a person's domains.")
+    if before and {"active", "domain_ids"} & set(actor.changed()):
+        raise Forbidden("Only an admin can deactivate or restore a person, or change their domains.")
+    if set(before.get("subject_ids") or ()) - set(actor.subject_ids or ()):
+        raise Forbidden(
+            f"{actor.name!r} is already enrolled with other subjects, and only an admin can take one away. "
+            "If this is someone else, give them another name."
+        )
+
+
+def _revoke_delegated(write: Write, actor: Actor) -> None:
+    """A host application was trusted with a member's powers, and must not rise with them."""
+    for token in actor.tokens.filter(delegated=True, revoked_at=None):
+        token.revoked_at = write.now
+        write.record("token.revoked", token)
 
 
 def _require_an_admin_left(caller: Caller) -> None:

@@ -18,7 +18,9 @@ from memory.models import Domain, Fact, FactState, Subject
 from memory.reading.domains import named_domains
 from memory.retrieval.indexing import index_evidence, index_fact
 from memory.sameness import attribute_key
+from memory.sql import fetch_prepared
 
+_SAME = "SELECT id FROM memory_fact WHERE subject_id = %(subject)s AND fingerprint = %(fingerprint)s"
 _GUESSES = (Epistemic.INFERRED, Epistemic.HYPOTHESIZED)
 _DECIDED_AGAINST = (Status.REJECTED, Status.REVOKED)
 
@@ -42,6 +44,12 @@ def admit(write: Write, claim: Claim, *, corrects: UUID | None = None) -> Admitt
     if earlier := _repeated(write, claim, subject, corrects):
         return _absorb(write, claim, earlier, standing, corrects)
     return _create(write, claim, subject, domain, premises, standing, corrects)
+
+
+def admit_unseen(write: Write, claim: Claim, subject: Subject, domain: Domain) -> Admitted:
+    """For a batch that has already found that the claim is no repeat, and links to nothing."""
+    _check(write, claim)
+    return _create(write, claim, subject, domain, [], _standing(write, claim, []), None)
 
 
 def take_support(write: Write, state: FactState, cited: Cited) -> FactState:
@@ -88,8 +96,8 @@ def _standing(write: Write, claim: Claim, premises: list[FactState]) -> Status:
 
 
 def _repeated(write: Write, claim: Claim, subject: Subject, corrects: UUID | None) -> FactState | None:
-    same = Fact.objects.filter(subject=subject, fingerprint=claim.fingerprint).values_list("id", flat=True)
-    ids = [id_ for id_ in same if id_ != corrects]
+    same = fetch_prepared(_SAME, {"subject": subject.id, "fingerprint": claim.fingerprint})
+    ids = [id_ for (id_,) in same if id_ != corrects]
     if not ids:
         return None
     states = list(current_states().filter(fact__in=ids).order_by("-fact__entry"))

@@ -55,12 +55,10 @@ def cite(
     """Add each source as this writer's evidence, unless they have given the very same before."""
     caller, cited = write.caller, Cited()
     imported = caller.channel == Channel.IMPORT
-    earlier = (
-        Evidence.objects.filter(fact=fact, stance=stance)
-        if sources and not first
-        else Evidence.objects.none()
-    )
-    given = set(earlier.values_list("episode__digest", "actor", "epistemic"))
+    given = set()
+    if sources and not first:
+        earlier = Evidence.objects.filter(fact=fact, stance=stance)
+        given = set(earlier.values_list("episode__digest", "actor", "epistemic"))
     digests = {digest for digest, _, _ in given}
     for place, source in enumerate(sources):
         found = get_episode(caller, source.episode) if isinstance(source, Citation) else source

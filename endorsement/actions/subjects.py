@@ -5,6 +5,7 @@ from memory.access import Caller, Permission
 from memory.errors import Forbidden, Invalid
 from memory.models import Membership, Subject
 from memory.reading.subjects import outside_grant
+from memory.sql import select
 from memory.text import clean_name
 
 LONGEST_KEY = 200
@@ -54,7 +55,9 @@ def register_subject(
 
 def _find_or_draft(write: Write, key: str, field: str) -> Subject:
     key = clean_name(field, key, LONGEST_KEY)
-    found = Subject.objects.filter(workspace=write.caller.workspace_id, key=key)[:1]
+    found = select(
+        Subject, "workspace_id = %(in)s AND key = %(key)s", {"in": write.caller.workspace_id, "key": key}
+    )
     return found[0] if found else Subject(key=key, created_at=write.now)
 
 

@@ -15,6 +15,7 @@ from memory.access import Caller, Permission
 from memory.enums import Channel, Role, Trust
 from memory.models import Actor, ConflictState, FactState
 from memory.models.recorded import InWorkspace, Recorded
+from memory.sql import fetch_prepared, insert
 
 Row = TypeVar("Row", bound=Recorded)
 State = TypeVar("State", FactState, ConflictState)
@@ -30,6 +31,7 @@ _DECISIONS_DEPEND_ON = (
     "challenged",
     "premise_withdrawn",
 )
+_CLOSE = "UPDATE {table} SET known_until = %(now)s WHERE id = %(id)s AND known_until IS NULL RETURNING 1"
 
 
 @dataclass(frozen=True)
@@ -57,9 +59,15 @@ class Write:
             state=state,
             commitments=row.ledger_commitments(),
         )
-        row.save(force_insert=row._state.adding)
+        self.save(row)
         row.stored = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
         return row
+
+    def save(self, row: Recorded) -> None:
+        if row._state.adding:
+            insert(row)
+        else:
+            row.save(force_update=True)
 
     def begin(self, event: str, state: State, note: str = "") -> State:
         """Record a state as this caller's doing, from now on."""
@@ -71,8 +79,8 @@ class Write:
 
     def follow(self, event: str, current: State, note: str = "", **changes: Any) -> State:
         """Close the current state and append the next."""
-        closed = type(current).objects.filter(id=current.id, known_until=None).update(known_until=self.now)
-        if not closed:
+        close = _CLOSE.format(table=current._meta.db_table)
+        if not fetch_prepared(close, {"id": current.id, "now": self.now}):
             raise RuntimeError(f"{current} is not the current state.")
         following = copy.copy(current)
         following._state.adding = True

@@ -12,5 +12,5 @@ class UnknownFieldsRefused(OpenApiSerializerExtension):  # type: ignore[no-untyp
     match_subclasses = True
 
     def map_serializer(self, auto_schema: AutoSchema, direction: Direction) -> dict[str, Any]:
-        schema = super().map_serializer(auto_schema, direction)
+        schema = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)  # type: ignore[no-untyped-call]
         return {**schema, "additionalProperties": False}

@@ -12,7 +12,7 @@ from memory.health.dimensions import DIMENSIONS, score
 from memory.health.tallying import MOST_IDS, refresh_health
 from memory.reading.viewpoint import Viewpoint
 from memory.retrieval.indexing import backlog
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 from memory.verdicts import Reason, worst
 
 #: A request recounts this many subjects itself, and leaves more to the worker.
@@ -101,7 +101,9 @@ def _params(caller: Caller) -> dict[str, Any]:
 def _counts(caller: Caller) -> Counter[str]:
     subjects = "subject_id IS NULL" if caller.readable_ids is None else _GRANTED
     counts: Counter[str] = Counter()
-    for (tally,) in fetch("SELECT counts::json" + _WITHIN.format(subjects=subjects), _params(caller)):
+    for (tally,) in fetch_prepared(
+        "SELECT counts::json" + _WITHIN.format(subjects=subjects), _params(caller)
+    ):
         counts.update(tally)
     return counts
 
@@ -109,8 +111,10 @@ def _counts(caller: Caller) -> Counter[str]:
 def _ids(caller: Caller, name: str) -> list[str]:
     subjects = "subject_id IS NOT NULL" if caller.readable_ids is None else _GRANTED
     within = _WITHIN.format(subjects=subjects)
-    sql = f"SELECT (ids -> %(name)s)::json {within} AND ids ? %(name)s LIMIT {MOST_IDS}"
-    return [id_ for (ids,) in fetch(sql, {**_params(caller), "name": name}) for id_ in ids][:MOST_IDS]
+    sql = f"SELECT (ids -> %(name)s::text)::json {within} AND ids ? %(name)s LIMIT {MOST_IDS}"
+    return [id_ for (ids,) in fetch_prepared(sql, {**_params(caller), "name": name}) for id_ in ids][
+        :MOST_IDS
+    ]
 
 
 def _store(counts: Mapping[str, int], *, failed: bool) -> Store:

@@ -4,15 +4,22 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Func, OuterRef, QuerySet, Subquery, UUIDField
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import F, Func, IntegerField, QuerySet, UUIDField, Value
 
 from memory.access import Caller, Permission
 from memory.enums import Certainty
 from memory.errors import NotFound
-from memory.models import ConflictState, Fact
+from memory.models import ConflictState
 from memory.reading.fact_view import FactView
 from memory.reading.facts import load_facts
 from memory.reading.viewpoint import Viewpoint
+
+_COUNT_IN_DOMAINS: dict[str, Any] = {
+    "template": "(SELECT count(*) FROM memory_fact held WHERE held.id = ANY(%(expressions)s))",
+    "arg_joiner": ") AND held.domain_id = ANY(",
+    "output_field": IntegerField(),
+}
 
 
 @dataclass(frozen=True)
@@ -48,9 +55,8 @@ def visible_conflicts(caller: Caller) -> QuerySet[ConflictState]:
     """Their current states. A conflict is seen only if at least two of its facts are."""
     conflicts = ConflictState.objects.filter(caller.scope(domain=None), known_until=None)
     if caller.domain_ids is not None:
-        members = Func(OuterRef("facts"), function="ANY", output_field=UUIDField())
-        second = Fact.objects.filter(id=members, domain__in=caller.domain_ids).values("id")[1:2]
-        conflicts = conflicts.alias(second=Subquery(second)).filter(second__isnull=False)
+        granted = Func(F("facts"), Value(caller.domain_ids, ArrayField(UUIDField())), **_COUNT_IN_DOMAINS)
+        conflicts = conflicts.alias(granted=granted).filter(granted__gte=2)
     return conflicts.select_related("conflict", "subject", "actor")
 
 

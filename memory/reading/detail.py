@@ -1,15 +1,23 @@
-"""One fact with the words of its evidence. Recall and search give only ids, since those words are unreviewed."""
+"""One fact with the words of its evidence. Recall and search give only ids: those words are unreviewed."""
 
 from typing import Any
 from uuid import UUID
 
 from memory.access import Caller
-from memory.reading.episodes import episode_json
 from memory.reading.facts import EVIDENCE_SHOWN, get_fact
-from memory.reading.lineage import evidence_of
+from memory.sql import fetch_prepared
+from memory.steering import is_steering
 
 #: A longer episode is fetched by its id.
 _LONGEST_INLINE = 4000
+_WORDS = ("quote", "text", "kind", "speaker", "uri", "occurred_at")
+_CITED = f"""
+    SELECT p.id, e.stance, p.steering, e.quote, CASE WHEN length(p.text) <= {_LONGEST_INLINE} THEN p.text END,
+        p.kind, p.speaker, p.uri, p.occurred_at
+    FROM memory_evidence e, LATERAL (SELECT * FROM memory_episode WHERE id = e.episode_id OFFSET 0) p
+    WHERE e.fact_id = %(fact)s AND e.episode_id::text = ANY(%(episodes)s::text[])
+    ORDER BY e.entry LIMIT {EVIDENCE_SHOWN}
+"""
 
 
 def fact_in_detail(caller: Caller, fact_id: UUID) -> dict[str, Any]:
@@ -17,13 +25,11 @@ def fact_in_detail(caller: Caller, fact_id: UUID) -> dict[str, Any]:
     shown = fact.as_json()
     if fact.evidence and not fact.withheld:
         shown["evidence"] = []
-        for each in evidence_of(caller, fact, EVIDENCE_SHOWN):
-            if each.episode:
-                episode = episode_json(caller, each.episode)
-                if len(each.episode.text) > _LONGEST_INLINE:
-                    episode["text"] = None
-                words = {name: episode[name] for name in ("text", "kind", "speaker", "uri", "occurred_at")}
-                shown["evidence"].append(
-                    {"episode": episode["id"], "stance": each.stance, "quote": each.quote, **words}
-                )
+        params = {"fact": fact_id, "episodes": [episode for episode, _ in fact.evidence]}
+        for episode, stance, steering, *words in fetch_prepared(_CITED, params):
+            withheld = caller.is_agent and (steering or (words[0] and is_steering(words[0])))
+            said = {
+                name: None if withheld else word or None for name, word in zip(_WORDS, words, strict=True)
+            }
+            shown["evidence"].append({"episode": episode, "stance": stance, **said})
     return shown

@@ -5,6 +5,9 @@ from django.db.models import QuerySet
 from memory.access import Caller
 from memory.errors import Forbidden, Invalid
 from memory.models import Domain
+from memory.sql import select
+
+_NAMED = "workspace_id = %(workspace)s AND name = ANY(%(names)s::text[])"
 
 
 def visible_domains(caller: Caller) -> QuerySet[Domain]:
@@ -13,11 +16,13 @@ def visible_domains(caller: Caller) -> QuerySet[Domain]:
 
 
 def named_domains(caller: Caller, names: Sequence[str], field: str) -> list[Domain]:
-    known = {domain.name: domain for domain in visible_domains(caller)}
+    found = select(Domain, _NAMED, {"workspace": caller.workspace_id, "names": list(names)})
+    known = {domain.name: domain for domain in found if caller.has_domain(domain.id)}
     for name in names:
         if name in known:
             continue
         if caller.domain_ids is not None:
             raise Forbidden(f"The domain {name!r} is outside your grant.")
-        raise Invalid(field, f"There is no domain {name!r}. Choose from: {', '.join(known)}.")
+        choices = ", ".join(domain.name for domain in visible_domains(caller))
+        raise Invalid(field, f"There is no domain {name!r}. Choose from: {choices}.")
     return [known[name] for name in names]

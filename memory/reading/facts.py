@@ -13,7 +13,7 @@ from memory.errors import NotFound
 from memory.reading.fact_view import Approval, FactView, OpenConflict
 from memory.reading.selection import known
 from memory.reading.viewpoint import Viewpoint
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 from memory.validity import status_at
 from memory.verdicts import Circumstances, judge
 
@@ -148,7 +148,7 @@ def load_facts(viewpoint: Viewpoint, ids: Iterable[UUID]) -> list[FactView]:
         "subjects": list(subjects or ()),
         "domains": domains,
     }
-    return [_view(viewpoint, _Row(*row)) for row in fetch(sql, params)]
+    return [_view(viewpoint, _Row(*row)) for row in fetch_prepared(sql, params)]
 
 
 def get_fact(caller: Caller, fact_id: UUID) -> FactView:

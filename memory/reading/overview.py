@@ -7,7 +7,7 @@ from uuid import UUID
 
 from memory.reading.selection import known
 from memory.reading.viewpoint import Viewpoint
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 
 _OVERVIEW = """
     SELECT ARRAY(
@@ -37,5 +37,7 @@ def overview(viewpoint: Viewpoint, subject_ids: Sequence[UUID], since: datetime)
         "known_at": viewpoint.known_at,
         "since": since,
     }
-    ((safeguards, total, critical),) = fetch(_OVERVIEW.format(known=known("s", viewpoint.known_at)), params)
+    ((safeguards, total, critical),) = fetch_prepared(
+        _OVERVIEW.format(known=known("s", viewpoint.known_at)), params
+    )
     return Overview(safeguards, {"total": total, "critical": critical})

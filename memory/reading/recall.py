@@ -20,7 +20,7 @@ from memory.reading.selection import Selection
 from memory.reading.subjects import reach
 from memory.reading.viewpoint import Viewpoint
 from memory.retrieval.ranking import Hit, rank_facts
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 
 #: Context is not ranked, so the newest are given.
 MOST_CONTEXT = 100
@@ -152,7 +152,7 @@ def recall(caller: Caller, question: Question) -> Recalled:
 
 def _context(selection: Selection) -> list[UUID]:
     where, params = replace(selection, statuses=[Status.CONTEXT]).where()
-    rows = fetch(
+    rows = fetch_prepared(
         _CONTEXT.format(where=where, most=MOST_CONTEXT), {**params, "actor": selection.caller.actor.id}
     )
     return [id_ for (id_,) in rows]

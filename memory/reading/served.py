@@ -85,7 +85,7 @@ def list_receipts(
     if subjects is not None:
         wanted &= Q(subjects__overlap=list(subjects))
     if after:
-        at = receipts.filter(id=after).values("at")
+        at = receipts.filter(id=after).values("at")[:1]
         receipts = receipts.filter(Q(at__lt=at) | Q(at=at, id__lt=after))
     # Spelt out for each half, because only sealed receipts are indexed by fact and subject.
     return _views(caller, receipts.filter((Q(seal=None) & wanted) | (Q(seal__isnull=False) & wanted)), limit)

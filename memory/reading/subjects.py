@@ -12,7 +12,7 @@ from memory.access import Caller, Permission
 from memory.errors import Forbidden
 from memory.models import Subject
 from memory.reading.selection import known
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 
 _LOOK_UP = """
     SELECT j.key, j.id, j.confirmed_at IS NOT NULL,
@@ -42,7 +42,7 @@ def outside_grant(key: str) -> Forbidden:
 def reach(caller: Caller, keys: Sequence[str], known_at: datetime | None = None) -> Reach:
     caller.require(Permission.READ)
     keys = list(dict.fromkeys(clean_key(key) for key in keys))
-    rows = fetch(
+    rows = fetch_prepared(
         _LOOK_UP.format(known=known("m", known_at)),
         {"workspace": caller.workspace_id, "keys": [key for key in keys if key], "known_at": known_at},
     )
