@@ -33,10 +33,10 @@ def withdraw_invitation(caller: Caller, actor: Actor) -> None:
     ).delete()
 
 
-def would_replace(actor: Actor, email: str) -> bool:
-    """Whether the address is that of this person's own account, and that account opens nothing else."""
-    own = Account.objects.filter(id=actor.account_id, email=email.strip().lower()).first()
-    return own is not None and not own.actors.exclude(id=actor.id).exists()
+def belongs_elsewhere(actor: Actor, email: str) -> bool:
+    """Whether the address has an account that is more than this one person's way into this one workspace."""
+    account = Account.objects.filter(email=email.strip().lower()).first()
+    return account is not None and list(account.actors.all()) != [actor]
 
 
 def accept_with_account(link: Link, account: Account) -> Actor:
@@ -77,7 +77,7 @@ def found_workspace(account: Account, workspace: str, time_zone: str, name: str)
 
 
 def require_in_person(caller: Caller) -> None:
-    # Or whoever made the link could give themselves a password, and their decisions would pass as the person's own.
+    # Or whoever made the link could set a password, and their decisions would pass as the person's own.
     if caller.path == Path.DELEGATED:
         raise Forbidden("This needs your own sign-in. You came in by a link that someone else made.")
 

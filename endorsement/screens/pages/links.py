@@ -1,0 +1,70 @@
+"""Where one-time links lead. Opening one changes nothing; its button does."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+
+from endorsement.accounts.first_run import needs_setup, set_up
+from endorsement.accounts.passwords import account_for
+from endorsement.actions.invitations import accept_with_account, accept_with_password, belongs_elsewhere
+from endorsement.actions.links import DeadLink, find_link, person_of, use_up
+from endorsement.models.link import Link, Purpose
+from endorsement.screens.account_forms import InvitationForm, SetupForm
+from endorsement.screens.door import door
+from endorsement.screens.inputs import way_back
+from endorsement.screens.session import start_account_session, start_link_session
+from endorsement.screens.submitting import posted, refusals_on, show
+from memory.errors import Invalid
+from memory.models import Actor
+
+
+@door
+def login_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = find_link(Purpose.SIGN_IN, secret)
+    if request.method != "POST":
+        return render(request, "accounts/login_link.html", {"link": link})
+    use_up(link)
+    start_link_session(request, link)
+    return redirect(way_back(request, "/"))
+
+
+@door
+def invitation(request: HttpRequest, secret: str) -> HttpResponse:
+    link = find_link(Purpose.INVITATION, secret)
+    form = InvitationForm(posted(request), initial={"email": link.email})
+    if form.is_valid():
+        with refusals_on(form):
+            start_account_session(request, _accept(request, link, **form.cleaned_data))
+            return redirect("/")
+    return show(request, "accounts/invitation.html", form=form, link=link)
+
+
+@door
+def setup(request: HttpRequest, secret: str) -> HttpResponse:
+    link = find_link(Purpose.SETUP, secret)
+    if not needs_setup():
+        raise DeadLink
+    form = SetupForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            start_account_session(request, set_up(link, **form.cleaned_data))
+            messages.success(request, "Your workspace is ready. Next, connect an agent and invite people.")
+            return redirect("settings")
+    return show(request, "accounts/setup.html", form=form)
+
+
+def _accept(request: HttpRequest, link: Link, email: str, password: str) -> Actor:
+    if not belongs_elsewhere(person_of(link), email):
+        return accept_with_password(link, email, password)
+    account = account_for(request, email, password)
+    if account is None:
+        raise Invalid("password", "This address already has an account, and that is not its password.")
+    return accept_with_account(link, account)
+
+
+urlpatterns = [
+    path("link/<str:secret>", login_link, name="login-link"),
+    path("invitation/<str:secret>", invitation, name="invitation"),
+    path("setup/<str:secret>", setup, name="setup"),
+]

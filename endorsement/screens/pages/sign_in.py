@@ -1,0 +1,76 @@
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import auth, messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+
+from endorsement.accounts.first_run import needs_setup
+from endorsement.accounts.passwords import account_for, set_password
+from endorsement.accounts.recovery import account_to_reset, ask_for_reset
+from endorsement.actions.links import DeadLink
+from endorsement.screens.account_forms import ForgotForm, ResetForm, SignInForm
+from endorsement.screens.door import door
+from endorsement.screens.inputs import way_back
+from endorsement.screens.session import places_of, start_account_session
+from endorsement.screens.submitting import posted, refusals_on, show
+from memory.errors import Invalid
+
+
+@door
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            account = account_for(request, form.cleaned_data["username"], form.cleaned_data["password"])
+            if account is None:
+                raise Invalid("", "That address and password do not match an account.")
+            places = places_of(account)
+            if not places:
+                raise Invalid(
+                    "", "You have been deactivated. An admin of your workspace can let you back in."
+                )
+            start_account_session(request, places[0])
+            wanted = way_back(request, "/")
+            return redirect(reverse("switch-workspace") if wanted == "/" and places[1:] else wanted)
+    return show(request, "accounts/sign_in.html", form=form, unclaimed=needs_setup())
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    messages.info(request, "You have signed out.")
+    return redirect("sign-in")
+
+
+@door
+def forgot_password(request: HttpRequest) -> HttpResponse:
+    form = ForgotForm(posted(request))
+    if settings.ONRECORD_MAIL_ENABLED and form.is_valid():
+        ask_for_reset(form.cleaned_data["email"])
+        return render(request, "accounts/reset_sent.html", {"email": form.cleaned_data["email"]})
+    return show(request, "accounts/forgot.html", form=form, mail=settings.ONRECORD_MAIL_ENABLED)
+
+
+@door
+def reset_password(request: HttpRequest, account_id: UUID, token: str) -> HttpResponse:
+    account = account_to_reset(account_id, token)
+    if account is None:
+        raise DeadLink
+    form = ResetForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            set_password(account, form.cleaned_data["new_password"])
+            messages.success(request, "Your password is changed. Sign in with it.")
+            return redirect("sign-in")
+    return show(request, "accounts/reset.html", form=form, account=account)
+
+
+urlpatterns = [
+    path("sign-in", sign_in, name="sign-in"),
+    path("sign-out", sign_out, name="sign-out"),
+    path("forgot-password", forgot_password, name="forgot-password"),
+    path("reset-password/<uuid:account_id>/<str:token>", reset_password, name="reset-password"),
+]

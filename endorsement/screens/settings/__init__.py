@@ -1,0 +1,1 @@
+"""Forms and lists that the settings pages share."""
