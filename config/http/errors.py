@@ -3,6 +3,7 @@
 import sys
 from http import HTTPStatus
 
+from django.core.exceptions import DisallowedHost
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views import defaults
@@ -22,6 +23,9 @@ def problem(status: HTTPStatus, code: str, detail: str) -> JsonResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        detail = "This server does not answer to that host. Set ONRECORD_BASE_URL or ONRECORD_ALLOWED_HOSTS."
+        return problem(HTTPStatus.BAD_REQUEST, "wrong_host", detail)
     if is_for_programs(request.path_info):
         return problem(HTTPStatus.BAD_REQUEST, "invalid", "The request could not be read.")
     return defaults.bad_request(request, exception)

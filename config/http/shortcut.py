@@ -37,6 +37,9 @@ class ApiShortcut:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not is_for_programs(request.path_info):
             return self._for_browsers(request)
+        if request.path_info not in POLLED_PATHS:
+            # A wrong host is refused now, and not only once a list needs a link to its second page.
+            request.get_host()
         response = self._for_programs(request)
         if isinstance(response, HttpResponse):
             response.headers.setdefault("Content-Length", str(len(response.content)))

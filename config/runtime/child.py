@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-# Long enough to finish a request or a checkpoint, and short of the 10 s after which Docker kills.
-GRACE_SECONDS = 6.0
+# Long enough to finish a request. A job that takes longer is safe to cut short, and a sweep resumes it.
+GRACE_SECONDS = 3.5
 # A process that dies at once is started again at this pace, not in a tight loop.
 RESTART_PAUSE_SECONDS = 1.0
 

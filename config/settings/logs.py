@@ -28,6 +28,7 @@ LOGGING: dict[str, Any] = {
         "django": {"handlers": [], "level": _libraries},
         # Refusals are in the request's own line already.
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
         # A request or job that gets no connection says why, once.
         "psycopg.pool": {"level": "ERROR"},
         # These quote the names that were tried, and a task's arguments and errors.

@@ -60,6 +60,14 @@ def test_api_requests_skip_what_browsers_need(client: Client) -> None:
     assert "unsafe" not in page["Content-Security-Policy"]
 
 
+def test_an_unknown_host_is_told_which_setting_to_change_but_may_probe(client: Client) -> None:
+    elsewhere = {"Host": "elsewhere.example"}
+
+    for route in ("/api/v1/facts", "/api/v1/docs"):
+        assert "ONRECORD_ALLOWED_HOSTS" in client.get(route, headers=elsewhere).json()["detail"]
+    assert client.get("/livez", headers=elsewhere).status_code == 200
+
+
 def test_behind_a_proxy_the_client_is_the_address_that_the_proxy_added(rf: RequestFactory) -> None:
     assert client_address(rf.get("/", headers={"X-Forwarded-For": "127.0.0.8, 127.0.0.9"})) == "127.0.0.9"
     assert client_address(rf.get("/", headers={"X-Forwarded-For": "nonsense"})) == "127.0.0.1"

@@ -12,6 +12,7 @@ from granian.log import LogLevels
 from granian.server import Server
 
 from config.runtime.address import Address, add_address_arguments
+from config.runtime.allocator import return_large_blocks
 
 # Threads wait on PostgreSQL and the embedder with the GIL released. More than this only queue for it.
 THREADS = 8
@@ -28,6 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *, host: str, port: int, **_: Any) -> None:
         Address(host, port).require_free()
+        return_large_blocks()
         with contextlib.ExitStack() as cleanup:
             if settings.ONRECORD_WEB_PROCESSES > 1:
                 # A scrape reaches one process, which reads the others' counts from here.
