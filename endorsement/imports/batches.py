@@ -20,7 +20,7 @@ from memory.reading.subjects import visible_subjects
 
 #: Rows that share a transaction. Other writers wait for one batch at most, and PostgreSQL slows down
 #: beyond 64 savepoints in a transaction.
-BATCH_RECORDS = 25
+BATCH_RECORDS = 50
 
 
 @dataclass(frozen=True)

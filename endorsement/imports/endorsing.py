@@ -40,8 +40,12 @@ class Standing:
     apart: int
     rules: list[tuple[dict[str, Any], int]]
 
+    @property
+    def more_rules(self) -> bool:
+        return len(self.rules) == RULES_SHOWN
 
-def _states(upload: Upload) -> QuerySet[FactState]:
+
+def states_in(upload: Upload) -> QuerySet[FactState]:
     return FactState.objects.filter(known_until=None, fact__in=upload.facts.values("fact"))
 
 
@@ -68,6 +72,11 @@ def open_states(caller: Caller, upload: Upload) -> QuerySet[FactState]:
     )
 
 
+def apart_states(caller: Caller, upload: Upload) -> QuerySet[FactState]:
+    waiting = states_in(upload).filter(_UNENDORSED, ~_approved_by(caller))
+    return waiting.exclude(id__in=open_states(caller, upload).values("id"))
+
+
 def standing_of(caller: Caller, upload: Upload) -> Standing:
     caller.require(Permission.ADMINISTER)
     states = open_states(caller, upload)
@@ -78,12 +87,12 @@ def standing_of(caller: Caller, upload: Upload) -> Standing:
         allergies_without_rule=Count("id", filter=~ruled & ~Q(fact__allergens=[])),
         ending_rules=Count("id", filter=ruled & Q(valid_until__gt=timezone.now())),
     )
-    approved = _states(upload).filter(_UNENDORSED, _approved_by(caller)).count()
+    approved = states_in(upload).filter(_UNENDORSED, _approved_by(caller)).count()
     rules = states.filter(ruled).values_list("fact__rule").annotate(facts=Count("id"))
     return Standing(
-        endorsed=_states(upload).filter(standing=Status.ENDORSED).count(),
+        endorsed=states_in(upload).filter(standing=Status.ENDORSED).count(),
         approved=approved,
-        apart=_states(upload).filter(_UNENDORSED).count() - approved - kinds["open"],
+        apart=states_in(upload).filter(_UNENDORSED).count() - approved - kinds["open"],
         rules=list(rules.order_by("-facts", "fact__rule")[:RULES_SHOWN]),
         **kinds,
     )

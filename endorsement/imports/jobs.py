@@ -7,6 +7,8 @@ from typing import Any
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError
+from django.db.models import Sum
+from django.db.models.functions import Length
 
 from endorsement.imports.batches import read_for
 from endorsement.imports.endorsing import apply_endorsement
@@ -15,8 +17,9 @@ from endorsement.imports.preview import preview_rows
 from endorsement.imports.readers.reading import Reading
 from endorsement.imports.readers.rows import FileError
 from endorsement.imports.storing import store_rows
-from endorsement.imports.uploads import Overtaken, admin_of, file_of, move_on, options_of, stop
+from endorsement.imports.uploads import ADVANCE, Overtaken, admin_of, file_of, move_on, options_of, stop
 from endorsement.models.upload import BUSY, Stage, Upload
+from memory.background import after_commit
 from memory.enums import Channel
 from memory.errors import Refusal
 from memory.sql import fetch
@@ -24,6 +27,17 @@ from memory.sql import fetch
 #: Enough to see that the columns were understood. Every fact is listed before it can be endorsed.
 SAMPLE_FACTS = 20
 _PROGRESS_SECONDS = 1
+#: About a thousand rows, and a second's work.
+_CHECKED_AT_ONCE = 50_000
+
+
+def check_soon(upload: Upload) -> None:
+    """A small file's preview is made at once, which spares its uploader a page of progress."""
+    size = upload.parts.aggregate(size=Sum(Length("data")))["size"] or 0
+    if size <= _CHECKED_AT_ONCE:
+        advance(upload.id)
+    else:
+        after_commit(ADVANCE, str(upload.id))
 
 
 def advance(upload_id: UUID) -> None:

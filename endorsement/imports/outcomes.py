@@ -80,6 +80,14 @@ class Tally:
                     Remark(str(outcome.place), outcome.result, outcome.message, outcome.option or "")
                 )
 
+    @property
+    def failures(self) -> list[Remark]:
+        return [remark for remark in self.remarks if remark.result == Result.FAILED]
+
+    @property
+    def passed_over(self) -> list[Remark]:
+        return [remark for remark in self.remarks if remark.result != Result.FAILED]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "counts": self.counts,

@@ -7,13 +7,13 @@ from django.utils import timezone
 
 from endorsement.actions.propose import propose
 from endorsement.actions.states import current_states
-from endorsement.claims import Citation, Claim
+from endorsement.claims import Claim
 from endorsement.imports.batches import Batch, batches, failure
 from endorsement.imports.exported import ExportedIds
 from endorsement.imports.outcomes import Outcome, Result, outcome_for
 from endorsement.imports.readers.reading import Reading
+from endorsement.imports.together import may_be_refused
 from memory.access import Caller
-from memory.enums import Epistemic
 from memory.errors import Refusal
 from memory.models import FactState, Subject
 
@@ -46,10 +46,7 @@ def preview_rows(caller: Caller, reading: Reading) -> Iterator[tuple[int, list[O
 
 def _check(caller: Caller, claim: Claim, known_domains: set[str]) -> None:
     """Only `propose` knows all its refusals, so a claim that could meet one is proposed and rolled back."""
-    backwards = claim.valid_from and claim.valid_until and claim.valid_until <= claim.valid_from
-    linked = claim.derived_from or claim.replaces or claim.epistemic == Epistemic.SUMMARY
-    cites = any(isinstance(source, Citation) or source.quote not in source.text for source in claim.evidence)
-    if backwards or linked or cites or claim.domain not in known_domains:
+    if may_be_refused(claim) or claim.domain not in known_domains:
         with transaction.atomic():
             propose(caller, claim)
             transaction.set_rollback(True)

@@ -1,17 +1,17 @@
-"""Storing a file's rows. Each goes through `propose`, which quarantines it and recognises a repeat."""
+"""Storing a file's rows. Their channel is `import`, which quarantines them and makes a repeat add nothing."""
 
 from collections.abc import Iterator
 from datetime import datetime
 
-from endorsement.actions.propose import propose
 from endorsement.actions.write import writing
 from endorsement.imports.batches import Ready, batches, failure
 from endorsement.imports.exported import ExportedIds
 from endorsement.imports.outcomes import Outcome, Tally, outcome_for
 from endorsement.imports.readers.reading import Reading
+from endorsement.imports.together import Proposer, proposing
 from endorsement.imports.uploads import admin_of, move_on
 from endorsement.models.upload import Stage, Upload, UploadedFact
-from memory.access import Caller, Permission
+from memory.access import Permission
 from memory.enums import Channel
 from memory.errors import Refusal
 
@@ -25,10 +25,11 @@ def store_rows(upload: Upload, reading: Reading) -> Iterator[list[Outcome]]:
         caller = admin_of(upload.actor_id, Channel.IMPORT)
         with writing(caller, Permission.ADMINISTER) as write:
             exported.look_up(batch)
-            outcomes = [
-                _store(caller, item, exported, write.now) if isinstance(item, Ready) else item
-                for item in batch.items
-            ]
+            with proposing(write, [item.claim for item in batch.ready]) as proposer:
+                outcomes = [
+                    _store(proposer, item, exported, write.now) if isinstance(item, Ready) else item
+                    for item in batch.items
+                ]
             if batch.through == upload.done:
                 continue
             tally.add(outcomes)
@@ -41,11 +42,11 @@ def store_rows(upload: Upload, reading: Reading) -> Iterator[list[Outcome]]:
         yield outcomes
 
 
-def _store(caller: Caller, item: Ready, exported: ExportedIds, now: datetime) -> Outcome:
+def _store(proposer: Proposer, item: Ready, exported: ExportedIds, now: datetime) -> Outcome:
     state, created = exported.original(item), False
     if state is None:
         try:
-            proposed = propose(caller, exported.linked(item))
+            proposed = proposer.propose(exported.linked(item))
         except Refusal as refusal:
             return failure(item.row, refusal)
         state, created = proposed.state, proposed.created

@@ -1,20 +1,19 @@
 from uuid import UUID
 
-from celery import shared_task
-
 from endorsement.imports.jobs import advance
 from endorsement.imports.retention import expire_uploads
 from endorsement.imports.uploads import ADVANCE
 from endorsement.models.upload import BUSY, Upload
 from memory.background import after_commit
+from memory.jobs import job
 
 
-@shared_task(name=ADVANCE, queue="bulk")
+@job(ADVANCE, queue="bulk")
 def advance_upload(upload_id: str) -> None:
     advance(UUID(upload_id))
 
 
-@shared_task(name="endorsement.sweep_uploads", every=30)
+@job("endorsement.sweep_uploads", every=30)
 def sweep_uploads() -> None:
     expire_uploads()
     for upload_id in Upload.objects.filter(stage__in=BUSY).values_list("id", flat=True):

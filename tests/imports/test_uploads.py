@@ -11,6 +11,7 @@ from endorsement.imports.batches import BATCH_RECORDS
 from endorsement.imports.endorsing import endorse_upload, standing_of
 from endorsement.imports.jobs import advance
 from endorsement.imports.readers.options import DateOrder, Options
+from endorsement.imports.together import Proposer
 from endorsement.imports.uploads import (
     change_options,
     discard_upload,
@@ -78,15 +79,15 @@ def test_only_the_preview_that_was_seen_can_be_imported(cast):
 
 
 def test_a_job_that_dies_goes_on_where_it_stopped(cast, monkeypatch):
-    upload, propose, proposed = started(cast, LONG), storing.propose, []
+    upload, propose, proposed = started(cast, LONG), Proposer.propose, []
 
-    def dying(caller, claim):
+    def dying(proposer, claim):
         proposed.append(claim.text)
         if len(proposed) == BATCH_RECORDS + 2:
             raise SystemExit
-        return propose(caller, claim)
+        return propose(proposer, claim)
 
-    monkeypatch.setattr(storing, "propose", dying)
+    monkeypatch.setattr(Proposer, "propose", dying)
     with pytest.raises(SystemExit):
         advance(upload.id)
     assert worked(upload).report["counts"] == {"added": BATCH_RECORDS + 5}

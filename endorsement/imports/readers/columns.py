@@ -55,6 +55,8 @@ class Columns:
             return None
         field = self.fields[self.headings.index(self.rivals[0])]
         names = " and ".join(map(quoted, self.rivals))
+        if len(set(self.rivals)) == 1:
+            return RowError(f"Several columns are headed {quoted(self.rivals[0])}. Rename all but one.")
         return RowError(f"{names} could each be the {field} field.", Option.COLUMN)
 
     def pick(self, values: Sequence[Any]) -> dict[str, Any]:

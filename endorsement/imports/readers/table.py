@@ -72,7 +72,7 @@ def require_usable(header: Header | None, chosen: Mapping[str, str]) -> Header:
             headings,
         )
     if ambiguity := header.columns.ambiguity():
-        raise FileError(ambiguity.message, Option.COLUMN, headings)
+        raise FileError(ambiguity.message, ambiguity.option, headings)
     return header
 
 

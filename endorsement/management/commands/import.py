@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from django.conf import settings
 from django.core.management.base import CommandError, CommandParser
+from django.urls import reverse
 from tqdm import tqdm
 
 from endorsement.imports.batches import read_for
@@ -135,7 +136,7 @@ class Command(RefusingCommand):
 
 
 def _page(upload: Upload) -> str:
-    return f"/import/{upload.id}"
+    return reverse("upload", args=[upload.id])
 
 
 def _mapping(text: str) -> tuple[str, str]:

@@ -1,0 +1,70 @@
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+
+from django import forms
+from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.urls import path
+from django.utils import timezone
+from django.utils.text import slugify
+
+from endorsement.exports.export import ExportFormat, export_lines
+from endorsement.screens.gate import FORM, screen
+from endorsement.screens.inputs import add_refusal
+from memory.access import Caller, Permission
+from memory.errors import Invalid
+
+_TYPES = {ExportFormat.JSON_LINES: "application/jsonl", ExportFormat.CSV: "text/csv"}
+
+
+class ExportForm(forms.Form):
+    subject = forms.CharField(
+        label="Subject",
+        help_text="Its key. Leave empty for the whole workspace.",
+        required=False,
+        max_length=200,
+    )
+    format = forms.ChoiceField(
+        label="Format",
+        widget=forms.RadioSelect,
+        initial=ExportFormat.JSON_LINES,
+        choices=[
+            (
+                ExportFormat.JSON_LINES,
+                "JSON Lines: everything with its history, and it can be verified offline",
+            ),
+            (ExportFormat.CSV, "CSV: each fact as it stands, for a spreadsheet"),
+        ],
+    )
+
+
+@screen(Permission.AUDIT, FORM)
+def export(request: HttpRequest, caller: Caller) -> HttpResponseBase:
+    posted = request.POST if request.method == "POST" else None
+    form = ExportForm(posted, initial={"subject": request.GET.get("subject", "")})
+    if form.is_valid():
+        try:
+            return _download(caller, ExportFormat(form.cleaned_data["format"]), form.cleaned_data["subject"])
+        except Invalid as refusal:
+            add_refusal(form, refusal)
+    layout = "settings/base.html" if caller.may(Permission.ADMINISTER) else "imports/alone.html"
+    return render(
+        request, "imports/export.html", {"form": form, "layout": layout}, status=400 if form.errors else 200
+    )
+
+
+def _download(caller: Caller, kind: ExportFormat, subject: str) -> FileResponse:
+    """Written out first, so that a slow download holds no snapshot, and a failure is not half a file."""
+    lines = export_lines(caller, kind, subject or None)
+    with ExitStack() as on_failure:
+        file = on_failure.enter_context(TemporaryFile())
+        file.writelines(line.encode() for line in lines)
+        file.seek(0)
+        on_failure.pop_all()
+    name = f"{slugify(f'{caller.workspace.name} {subject}') or 'export'}-{timezone.localdate()}.{kind}"
+    return FileResponse(
+        file, as_attachment=True, filename=name, content_type=f"{_TYPES[kind]}; charset=utf-8"
+    )
+
+
+urlpatterns = [path("settings/export", export, name="export")]
