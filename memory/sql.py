@@ -57,15 +57,17 @@ def select(model: type[Row], where: str, params: Mapping[str, Any]) -> list[Row]
     return [from_row(model, iter(row)) for row in fetch_prepared(sql, params)]
 
 
-def insert(row: Model) -> None:
-    """Store a new row that has a value for every column."""
-    table = row._meta.db_table
-    values = {field.column: getattr(row, field.attname) for field in row._meta.concrete_fields}
+def insert(*rows: Model) -> None:
+    """Store new rows of one model, which have a value for every column."""
+    meta = rows[0]._meta
+    values = [{field.column: getattr(row, field.attname) for field in meta.concrete_fields} for row in rows]
+    table = meta.db_table
     fetch_prepared(
-        f"INSERT INTO {table} SELECT * FROM json_populate_record(NULL::{table}, %(row)s::json)",
-        {"row": json.dumps(values, default=_as_text)},
+        f"INSERT INTO {table} SELECT * FROM json_populate_recordset(NULL::{table}, %(rows)s::json)",
+        {"rows": json.dumps(values, default=_as_text)},
     )
-    row._state.adding, row._state.db = False, "default"
+    for row in rows:
+        row._state.adding, row._state.db = False, "default"
 
 
 def _as_text(value: object) -> str:
