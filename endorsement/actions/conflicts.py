@@ -1,6 +1,7 @@
 """Opens conflicts, and closes those whose facts have stopped being rivals. People resolve the rest."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -15,7 +16,7 @@ from memory.models import Conflict, ConflictState, FactState
 from memory.sameness import value_key
 
 #: A pending resolution was for the facts as they were.
-_UNDECIDED = {"outcome": "", "winner": None, "effective_at": None}
+_UNDECIDED: dict[str, Any] = {"outcome": "", "winner": None, "effective_at": None}
 
 
 def open_conflicts(fact_ids: Collection[UUID]) -> QuerySet[ConflictState]:
@@ -53,7 +54,10 @@ def neighbours(write: Write, state: FactState) -> list[FactState]:
     others = current_states().filter(linked, subject=state.subject_id, standing__in=LIVE, corrected=False)
     found = list(others.exclude(fact=state.fact_id).order_by("fact__entry"))
     allowed = dismissed(state) if found else set()
-    return [other for other in found if other.fact_id not in allowed]
+    inherited = {
+        each.fact_id for each in found if each.corrects in allowed and state.fact_id in dismissed(each)
+    }
+    return [other for other in found if other.fact_id not in allowed | inherited]
 
 
 def rivals_of(write: Write, state: FactState) -> list[FactState]:

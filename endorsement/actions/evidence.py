@@ -61,7 +61,7 @@ def cite(
         given = set(earlier.values_list("episode__digest", "actor", "epistemic"))
     digests = {digest for digest, _, _ in given}
     for place, source in enumerate(sources):
-        found = get_episode(caller, source.episode) if isinstance(source, Citation) else source
+        found = _citable(write, source.episode) if isinstance(source, Citation) else source
         if source.quote not in found.text:
             raise Invalid(f"evidence.{place}.quote", "The quote does not occur in its episode.")
         if isinstance(found, Episode) and found.erased:
@@ -77,6 +77,12 @@ def cite(
         cited.episodes.append((episode, source.quote))
         cited.news |= not imported and episode.channel != Channel.IMPORT and episode.digest not in digests
     return cited
+
+
+def _citable(write: Write, episode_id: UUID) -> Episode:
+    # A writer limited to domains cannot read an episode until it is cited, not even its own.
+    own = Episode.objects.filter(write.caller.scope(domain=None), id=episode_id, actor=write.caller.actor)
+    return own.first() or get_episode(write.caller, episode_id)
 
 
 def link(

@@ -10,19 +10,11 @@ from memory.access import Caller, Permission
 from memory.enums import Status
 from memory.errors import Clash
 from memory.models import ConflictState, FactState
+from memory.models.fact import DECISIONS
 
 #: Long enough to notice a slip. After that, a change of mind is a decision of its own, with its own checks.
 UNDO_WINDOW = timedelta(minutes=15)
 
-_DECISIONS = (
-    "fact.endorsed",
-    "fact.reconfirmed",
-    "fact.approved",
-    "fact.rejected",
-    "fact.revoked",
-    "fact.ended",
-    "fact.kept_for_now",
-)
 _BELIEF = FactState.STATE[FactState.STATE.index("standing") :]
 
 
@@ -54,8 +46,8 @@ def undo(caller: Caller, fact_id: UUID, version: int) -> FactState:
 
 def _own_decision(write: Write, state: FactState) -> FactState:
     since = state.fact.states.filter(version=state.version).order_by("-sequence")
-    decision = since.filter(event__in=_DECISIONS).first()
-    if decision is None or decision.actor_id != write.caller.actor.id:
+    decision = since.filter(event__in=DECISIONS).first()
+    if decision is None or decision.event == "fact.undone" or decision.actor_id != write.caller.actor.id:
         raise Clash("Only your own last decision on a fact can be undone.")
     if write.now - decision.known_from > UNDO_WINDOW:
         raise Clash("It is too late to undo that. Decide on the fact as it stands.")

@@ -1,9 +1,8 @@
 """A write that is sent again with the same Idempotency-Key gets the first reply, and is not done twice."""
 
 import json
-from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.db import transaction
 from django.utils import timezone
@@ -13,12 +12,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from endorsement.models.stored_reply import StoredReply
-from memory.api.base import Endpoint
+from memory.api.base import Endpoint, Method
 from memory.errors import Clash, Invalid, Refusal
 from memory.sameness import digest
 from memory.sql import fetch
-
-Method = TypeVar("Method", bound=Callable[..., Response])
 
 _HEADER = "Idempotency-Key"
 _LONGEST_KEY = 255

@@ -1,5 +1,5 @@
-from collections.abc import Iterable
-from typing import Any, cast
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -14,6 +14,8 @@ from memory.access import Caller, Permission
 from memory.api.fields import Id, Strict, read
 from memory.api.replies import Problem
 from memory.errors import Invalid
+
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Paging(Strict):
@@ -89,7 +91,7 @@ class Endpoint(APIView):
 
 def documented(
     name: str, replies: Any, *, body: Any = None, query: Any = None, headers: Iterable[Any] = ()
-) -> Any:
+) -> Callable[[Method], Method]:
     """Describe a method for the OpenAPI schema. `replies` is the shape of a 200, or shapes by status."""
     by_status = replies if isinstance(replies, dict) else {200: replies}
     return extend_schema(

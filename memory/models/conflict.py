@@ -76,7 +76,9 @@ class ConflictState(InWorkspace):
             GinIndex(fields=["facts"], name="conflict_by_fact", fastupdate=False),
             models.Index(fields=["workspace", "entry"], name="conflict_state_in_order"),
             models.Index(
-                fields=["workspace"], condition=models.Q(known_until=None, open=True), name="conflict_open"
+                fields=["workspace", "entry"],
+                condition=models.Q(known_until=None, open=True),
+                name="conflict_open",
             ),
         )
         constraints = (

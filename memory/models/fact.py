@@ -31,6 +31,17 @@ _FACT_CONTENT = (
 )
 _STATE_CONTENT = ("note", "capacity")
 _CURRENT = Q(known_until=None)
+#: The events that are a person's decision on one fact.
+DECISIONS = [
+    "fact.endorsed",
+    "fact.reconfirmed",
+    "fact.approved",
+    "fact.rejected",
+    "fact.revoked",
+    "fact.ended",
+    "fact.kept_for_now",
+    "fact.undone",
+]
 
 
 class Fact(InWorkspace):
@@ -190,6 +201,15 @@ class FactState(InWorkspace):
                 fields=["workspace", "-critical", "queued_at"],
                 condition=_CURRENT & ~Q(review=""),
                 name="state_queue",
+            ),
+            models.Index(
+                fields=["workspace", "-critical", "queued_at"],
+                condition=_CURRENT
+                & Q(review__in=["challenged", "premise_withdrawn", "recheck", "rule_ending"]),
+                name="state_second_looks",
+            ),
+            models.Index(
+                fields=["workspace", "entry"], condition=Q(event__in=DECISIONS), name="state_decisions"
             ),
             models.Index(fields=["subject"], condition=~Q(review=""), name="state_queue_by_subject"),
             models.Index(

@@ -74,6 +74,7 @@ def test_a_dismissed_pair_can_both_be_endorsed_and_is_not_raised_again(cast, riv
     cast.reviewer.resolve(cast.reviewer.conflicts()[0], "both")
     cast.agent.propose(**title("CTO"), replaces=vp["id"], expect=200)
     cast.reviewer.endorse(cto, changes={"text": "Sam's title is also CTO"})
+    cast.reviewer.endorse(vp)
     assert (sorted(recalled(cast)), cast.reviewer.conflicts()) == (["CTO", "VP"], [])
 
 

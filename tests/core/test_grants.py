@@ -46,6 +46,15 @@ def test_a_token_limited_to_billing_learns_nothing_of_health(cast):
         billing.recall(domains=[domain], expect=403)
 
 
+def test_a_writer_limited_to_domains_cites_its_own_episodes_and_no_others(cast):
+    billing = cast.add("billing-bot", "agent", domains=["billing"])
+    for writer, status in ((billing, 201), (cast.agent, 404)):
+        episode = writer.post("/episodes", subject="leena", text="The invoice was paid")
+        billing.propose(
+            f"Paid ({status})", domain="billing", evidence=[{"episode": episode["id"]}], expect=status
+        )
+
+
 def without(names, value):
     if isinstance(value, dict):
         return {key: without(names, item) for key, item in value.items() if key not in names}
