@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol, TypeVar
 from uuid import UUID
 
-from memory.food.vocabulary import covered_by
+from memory.food.vocabulary import covered_by, covers, is_known
 
 
 class Safeguard(Protocol):
@@ -29,11 +29,15 @@ def without_rule(endorsed: Sequence[Held]) -> list[tuple[Held, list[str]]]:
     found = []
     for fact in endorsed:
         own = (fact.rule or {}).get("allergen")
-        # Whoever endorsed one food with an allergen rule has said what that allergy means.
-        if fact.no_rule_applies or (own and len(fact.allergens) == 1):
+        if fact.no_rule_applies or (own and len(fact.allergens) == 1 and _explains(own, fact.allergens[0])):
             continue
         rules = [allergen for subject, allergen in ruled if subject == fact.subject_id]
         foods = [food for food in fact.allergens if not (covered_by(rules, food) if food else own)]
         if foods:
             found.append((fact, foods))
     return found
+
+
+def _explains(rule: str, food: str) -> bool:
+    """Whoever endorses "nuts" with a rule on tree nuts has said what it means. A rule on milk is a slip."""
+    return not is_known(food) or covers(food, rule)

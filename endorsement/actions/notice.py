@@ -69,21 +69,26 @@ def _answers(food: str, mentioned: str) -> bool:
     return not mentioned or (bool(food) and covers(food, mentioned))
 
 
+def _wording(mention: Mention) -> str:
+    """Words from which the same rule is suggested as from the episode's own."""
+    if mention.rule is None:
+        return f"has a food {mention.kind}"
+    severity = mention.rule["severity"]
+    if (mention.kind, mention.food, severity) == ("intolerance", "gluten", "severe"):
+        return "has coeliac disease"
+    adjective = "allergic" if mention.kind == "allergy" else "intolerant"
+    return f"is {'mildly ' if severity == 'mild' else ''}{adjective} to {label(mention.food)}"
+
+
 def _claim(episode: Episode, mention: Mention) -> Claim:
-    who, food = episode.subject, label(mention.food) if mention.food else ""
-    if not food:
-        text = f"{who} has a food {mention.kind}"
-    else:
-        text = (
-            f"{who} is allergic to {food}" if mention.kind == "allergy" else f"{who} is intolerant to {food}"
-        )
+    who = episode.subject
     return Claim(
         subject=who.key,
-        text=text,
+        text=f"{who} {_wording(mention)}",
         # The words were said, but that they were said of this subject is the job's own guess.
         epistemic=Epistemic.INFERRED,
         domain="health",
         attribute=mention.kind,
-        value=food or None,
+        value=label(mention.food) or None,
         evidence=(Citation(episode.id, mention.quote),),
     )
