@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from memory.food.naming import NamingError, food_key, food_of, outermost, resembled_food
+from memory.food.naming import NamingError, food_key, food_of, resembled_food
 from memory.food.scan import scan
 from memory.food.talk import Sentence, word_lists
 from memory.food.tokens import Kind, tokenise
@@ -28,14 +28,11 @@ class Causes:
 
 
 def known_foods_in(text: str, *, dishes: bool = False) -> list[str]:
+    """With `dishes`, something to eat that has no key, such as pesto, stands for itself."""
     found = scan(tokenise(text))
-    hits = [hit for hit in outermost(found.hits) if found.tokens.kinds[hit.start] is Kind.KNOWN]
-    foods = [
-        food for hit in found.hits if (food := food_of(hit)) and found.tokens.kinds[hit.start] is Kind.KNOWN
-    ]
-    if foods or not dishes:
-        return foods
-    return [_key(found.tokens.written(hit.start, hit.end)) for hit in hits[-1:] if hit.entry.is_food]
+    hits = [hit for hit in found.hits if found.tokens.kinds[hit.start] is Kind.KNOWN]
+    foods = [food for hit in hits if (food := food_of(hit))]
+    return foods or ([_key(text)] if dishes and any(hit.entry.is_food for hit in hits) else [])
 
 
 def _key(name: str) -> str:

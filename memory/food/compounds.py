@@ -45,11 +45,13 @@ def _without_umlaut_e(word: str) -> str:
 
 def split(word: str) -> tuple[tuple[str, ...], bool]:
     """The known words inside this one, and whether they account for all of it."""
-    for spelling in dict.fromkeys((word, _without_umlaut_e(word))):
-        parts, skipped = _cheapest_split(spelling)
+    parts, skipped = _cheapest_split(word)
+    if not skipped:
+        return parts, True
+    if (respelt := _without_umlaut_e(word)) != word:
+        other_parts, skipped = _cheapest_split(respelt)
         if not skipped:
-            return parts, True
-    parts, _ = _cheapest_split(word)
+            return other_parts, True
     return tuple(part for part in parts if _is_telling(part, word)), False
 
 
@@ -63,7 +65,7 @@ def _is_telling(part: str, word: str) -> bool:
 
 def _cheapest_split(word: str) -> tuple[tuple[str, ...], int]:
     """Fewest letters left over, then fewest parts, so "Buchweizen" is never "Buch" and "Weizen"."""
-    parts, forms = _parts(), lexicon().forms
+    parts, beginnings, forms = _parts(), _beginnings(), lexicon().forms
     size = len(word)
     # best[i] describes word[i:]: letters skipped, parts used, where the next step starts, the part taken.
     best = [(0, 0, size, "")] * (size + 1)
@@ -71,6 +73,8 @@ def _cheapest_split(word: str) -> tuple[tuple[str, ...], int]:
         choice = (best[start + 1][0] + 1, best[start + 1][1], start + 1, "")
         for end in range(start + 2, min(size, start + MAX_PART) + 1):
             part = word[start:end]
+            if part not in beginnings:
+                break
             if part not in parts:
                 continue
             joints = _JOINTS if len(part) >= MIN_PART else ()
@@ -88,13 +92,18 @@ def _cheapest_split(word: str) -> tuple[tuple[str, ...], int]:
 
 @cache
 def _parts() -> frozenset[str]:
-    """German and English join their words. The others only run together by accident, and need to be longer."""
+    """German and English join their words. The others only run together by accident, so must be longer."""
     known = lexicon()
     joining = {
         word for word, form in known.forms.items() if not known.languages[form].isdisjoint(("de", "en"))
     }
     parts = (word for word in known.forms if len(word) >= (MIN_PART if word in joining else MIN_LONE_PART))
     return frozenset(parts) | _exceptions()["short parts"] | _exceptions()["unmistakable"]
+
+
+@cache
+def _beginnings() -> frozenset[str]:
+    return frozenset(part[:end] for part in _parts() for end in range(2, len(part) + 1))
 
 
 def misspelt_allergen(word: str) -> str | None:

@@ -211,7 +211,9 @@ def _foods_nearby(sentence: Sentence, index: int, floor: int, previous: str) -> 
     refers_back = sentence.any_has(index + 1, index + 4, "pronoun")
     for at in range(start, limit + 1):
         if at == limit or sentence.word(at) in (";", ",", "\n") or sentence.has(at, "contrast"):
-            liked = sentence.any_has(start, at, "liking") and not (refers_back and at <= index)
+            # "Anaphylaxis if she eats peanuts" is no liking.
+            caused = (refers_back and at <= index) or not {"if", "when"}.isdisjoint(sentence.words[start:at])
+            liked = sentence.any_has(start, at, "liking") and not caused
             foods += [] if liked else known_foods_in(sentence.written(start, at))
             start = at + 1
     alone = (

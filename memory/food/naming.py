@@ -36,7 +36,7 @@ def food_key(written: str) -> str:
         raise NamingError(
             f'Did you mean {label(meant)}? To match this spelling only, put it in quotes: "{text}".'
         )
-    named = list(dict.fromkeys(food for hit in outermost(found.hits) if (food := food_of(hit))))
+    named = list(dict.fromkeys(food for hit in _outermost(found.hits) if (food := food_of(hit))))
     whole = any(hit.end - hit.start == len(tokens.words) for hit in found.hits)
     joined = not whole and any(
         found.has(i, "and", "or") or w in PUNCTUATION for i, w in enumerate(tokens.words)
@@ -54,7 +54,7 @@ def food_key(written: str) -> str:
     return text
 
 
-def outermost(hits: list[Hit]) -> list[Hit]:
+def _outermost(hits: list[Hit]) -> list[Hit]:
     """The hits that no longer one holds. They come by start, longest first."""
     kept: list[Hit] = []
     for hit in hits:

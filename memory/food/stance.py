@@ -66,6 +66,8 @@ def is_only_supposed(sentence: Sentence, start: int, end: int) -> bool:
     ]
     if conditions and not sentence.any_has(conditions[-1], start, "presupposing"):
         return True
+    if any(sentence.has(at, "denial") and sentence.has(at + 1, "believing") for at in range(opening, start)):
+        return True
     if sentence.word(len(sentence.words) - 1) != "?":
         return False
     if sentence.any_has(opening, start, "presupposing") or sentence.word(opening - 1) in (

@@ -1,6 +1,7 @@
 """A sentence about allergies, as a row of words that can be asked what part they play."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -37,7 +38,9 @@ def _all_stems() -> tuple[str, ...]:
 
 def may_speak_of_allergy(text: str) -> bool:
     """A few substring searches, which is all that most texts ever cost."""
-    folded = fold(text)
+    # Quicker than `fold`, and as good for finding stems that are all ASCII.
+    plain = unicodedata.normalize("NFKD", text.lower().replace("œ", "oe"))
+    folded = plain.encode("ascii", "ignore").decode().lower()
     return any(stem in folded for stem in _all_stems())
 
 

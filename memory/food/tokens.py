@@ -95,7 +95,7 @@ def tokenise(text: str) -> Tokens:
     places: list[re.Match[str]] = []
     for place in _PIECE.finditer(text):
         piece = place[0]
-        for word, kind in _read_cached(piece) if len(piece) <= MAX_CACHED else _read(piece):
+        for word, kind in read_cached(piece) if len(piece) <= MAX_CACHED else _read(piece):
             words.append(word)
             kinds.append(kind)
             places.append(place)
@@ -117,7 +117,7 @@ def _read(piece: str) -> Read:
     return tuple(token for run in runs for token in _read_word(run, piece if len(runs) == 1 else run))
 
 
-_read_cached = lru_cache(maxsize=20_000)(_read)
+read_cached = lru_cache(maxsize=20_000)(_read)
 
 
 def _read_sign(sign: str) -> Read:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from memory.food.dish import Dish, read_dish
@@ -16,8 +15,12 @@ class Item:
     ingredients: str | Sequence[str] | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
     terms: Terms = ()
+    # Not a cached_property: before Python 3.12 its one lock makes every thread wait for the longest label.
+    _read: list[Dish] = field(default_factory=list, init=False, repr=False, compare=False)
 
-    @cached_property
+    @property
     def dish(self) -> Dish:
         """The item read as food: once, and only if a food rule asks."""
-        return read_dish(self.name, self.ingredients, self.terms)
+        if not self._read:
+            self._read.append(read_dish(self.name, self.ingredients, self.terms))
+        return self._read[0]

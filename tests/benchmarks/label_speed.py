@@ -8,9 +8,11 @@ import string
 import sys
 import time
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from memory.food.lexicon import lexicon
 from memory.food.mentions import notice
+from memory.food.tokens import read_cached
 from memory.rules import Item, parse_rule
 
 SIZES = (25_000, 200_000)
@@ -89,8 +91,14 @@ def check(meals: list[tuple[str, str]]) -> None:
             rule.judge(item)
 
 
+def afresh(work: Callable[[str], object], text: str) -> None:
+    """Without the cache of words, which a hostile text would never hit."""
+    read_cached.cache_clear()
+    work(text)
+
+
 def grows_linearly(name: str, make: Callable[[int], str], work: Callable[[str], object]) -> bool:
-    small, large = (seconds(lambda text=make(size): work(text), 3) for size in SIZES)  # type: ignore[misc]
+    small, large = (seconds(partial(afresh, work, make(size)), 2) for size in SIZES)
     growth = large / max(small, MIN_SECONDS) / (SIZES[1] / SIZES[0])
     print(f"  {name:28} {small * 1000:7.1f} ms {large * 1000:8.1f} ms   growth {growth:.2f}")
     return growth <= MAX_GROWTH

@@ -3,31 +3,41 @@ import pytest
 from tests.rules.reading import certainty, codes, judge, table
 
 CONTAINS = """
-cashew: Cashews | CASHEW-NUT paste | kaju | noix de cajou | anacardos | Cashewkerne | anacardi | _cashews_* | cashew’s
-cashew: ｃａｓｈｅｗｓ | ca\u200bsh\u00adew | cashéw | c a s h e w | c4shew | cash-ew | ⓒⓐⓢⓗⓔⓦ | 𝐜𝐚𝐬𝐡𝐞𝐰 | cashewbutter | сashew
-cashew: rice\u200bcashew | sauce (oil, paste [spices, {cashews}]) | vegan cashew cheese | nut-free cashew cream
-cashew: pesto (basil, oil, cashews) | almond-free granola with cashews | not cashew-free | 20%cashews | rice/cashews
-tree_nut: cashews | pine nuts | marzipan | nuts | Haselnüsse | Haselnuesse | fruits à coque | frutos secos | nocciole
-milk: whey | ghee | sodium caseinate | paneer | lactose-free milk | Vollmilchpulver | laktosefreie Milch | Süßmolkenpulver
-milk: lait sans lactose | crème fraîche | beurre | mantequilla | formaggio | goat's cheese | buttermilk | skimmedmilk
-milk: fat free milk | milk fat free | sugar-free milk chocolate | no added sugar yogurt | milk free from hormones
-milk: coconut, milk | coconut - milk | coconut/milk | peanut and butter | almond milk chocolate | coconut cream pie
-milk: non-dairy creamer (corn syrup, sodium caseinate) | vegan whey | vegan burger with cheese | vegan or regular cheese
-milk: non-vegan cheese | egg-free cheese | cheese (water, starch, oil) | no nuts, milk | no nuts and extra cheese | 🥛
-milk: milk and gluten-free flour | chocolate (may contain nuts), milk | may contain nuts, milk powder, sugar
+cashew: Cashews | CASHEW-NUT paste | kaju | noix de cajou | anacardos | Cashewkerne | anacardi | _cashews_*
+cashew: cashew’s | ｃａｓｈｅｗｓ | ca\u200bsh\u00adew | cashéw | c a s h e w | c4shew | cash-ew
+cashew: ⓒⓐⓢⓗⓔⓦ | 𝐜𝐚𝐬𝐡𝐞𝐰 | cashewbutter | сashew | rice\u200bcashew
+cashew: sauce (oil, paste [spices, {cashews}]) | vegan cashew cheese | nut-free cashew cream
+cashew: pesto (basil, oil, cashews) | almond-free granola with cashews | not cashew-free | 20%cashews
+cashew: rice/cashews
+tree_nut: cashews | pine nuts | marzipan | nuts | Haselnüsse | Haselnuesse | fruits à coque | frutos secos
+tree_nut: nocciole
+milk: whey | ghee | sodium caseinate | paneer | lactose-free milk | Vollmilchpulver | laktosefreie Milch
+milk: Süßmolkenpulver | lait sans lactose | crème fraîche | beurre | mantequilla | formaggio | goat's cheese
+milk: buttermilk | skimmedmilk | fat free milk | milk fat free | sugar-free milk chocolate
+milk: no added sugar yogurt | milk free from hormones | coconut, milk | coconut - milk | coconut/milk
+milk: peanut and butter | almond milk chocolate | coconut cream pie
+milk: non-dairy creamer (corn syrup, sodium caseinate) | vegan whey | vegan burger with cheese
+milk: vegan or regular cheese | non-vegan cheese | egg-free cheese | cheese (water, starch, oil)
+milk: no nuts, milk | no nuts and extra cheese | 🥛 | milk and gluten-free flour
+milk: chocolate (may contain nuts), milk | may contain nuts, milk powder, sugar
 milk: May contain nuts. Contains milk. | butter without salt | with or without cheese | cheese (vegan option)
-egg: albumen | mayonnaise | meringue | no nuts, eggs, flour | no nuts, eggs and flour | free range eggs | eggs free range
-egg: cage-free eggs | œufs | Hühnereigelb | Eiernudeln | uova | dairy-free cheese omelette | rice, free from nuts, eggs and milk
-egg: vegetarian-fed eggs | mayonnaise (light) | mayonnaise (garlic, lemon) | flour, eggs and dairy-free milk
-wheat: semolina | bulgur | couscous | plain flour | gluten-free wheat starch | spelt | soy sauce | Hartweizengrieß
-wheat: 200 grams flour | sandwich (ham, cheese, tomato) | ravioli (spinach, ricotta) | vegetable noodles | rice, flour
-wheat: farine de blé | pain, beurre | harina de trigo | pan rallado | flour (wheat, rice) | almond and flour
-gluten: barley malt | rye | oats | beer | gluten-free wheat starch | Gerstenmalzextrakt | Gerstenflocken | seitan
+egg: albumen | mayonnaise | meringue | no nuts, eggs, flour | no nuts, eggs and flour | free range eggs
+egg: eggs free range | cage-free eggs | œufs | Hühnereigelb | Eiernudeln | uova | dairy-free cheese omelette
+egg: rice, free from nuts, eggs and milk | vegetarian-fed eggs | mayonnaise (light)
+egg: mayonnaise (garlic, lemon) | flour, eggs and dairy-free milk
+wheat: semolina | bulgur | couscous | plain flour | gluten-free wheat starch | spelt | soy sauce
+wheat: Hartweizengrieß | 200 grams flour | sandwich (ham, cheese, tomato) | ravioli (spinach, ricotta)
+wheat: vegetable noodles | rice, flour | farine de blé | pain, beurre | harina de trigo | pan rallado
+wheat: flour (wheat, rice) | almond and flour
+gluten: barley malt | rye | oats | beer | gluten-free wheat starch | Gerstenmalzextrakt | Gerstenflocken
+gluten: seitan
 oat: gluten-free oats
-fish: anchovies | pollock | Worcestershire sauce | nam pla | Thunfisch | bacalao | caesar dressing | fish gelatin
+fish: anchovies | pollock | Worcestershire sauce | nam pla | Thunfisch | bacalao | caesar dressing
+fish: fish gelatin
 crustacean: prawns | crab meat | crevettes | Garnelen | belacan | crawfish
 mollusc: oyster sauce | calamari | moules | noix de Saint-Jacques
-peanut: groundnut oil | satay | arachis oil | Erdnussbutter | cacahuètes | pea-nuts | peanut-free peanut butter | 🥜
+peanut: groundnut oil | satay | arachis oil | Erdnussbutter | cacahuètes | pea-nuts
+peanut: peanut-free peanut butter | 🥜
 soy: tofu | soya lecithin | edamame | soybean oil | Sojasoße | gluten-free soy sauce
 sesame: tahini | hummus | za'atar | gingelly oil | ajonjolí
 sulphite: sodium metabisulphite | E220 | e 223 | E-224 | sulfur dioxide | Natriumdisulfit
@@ -39,9 +49,10 @@ tomato: ketchup | Tomatenmark | pomodori
 """
 
 LIKELY = """
-cashew: mixed nuts | korma | pesto | nuts | tree nuts | vegan cheese | cashw | peanut-free granola | pesto (homemade)
-cashew: pesto (20%) | pesto (basil) | pesto (contains milk, egg) | pesto (basil, oil, etc.) | pesto (basil, oil
-cashew: pesto with pasta (wheat, water) | pesto, pasta (wheat, water) | nuts (including almonds) | korma (mild, creamy)
+cashew: mixed nuts | korma | pesto | nuts | tree nuts | vegan cheese | cashw | peanut-free granola
+cashew: pesto (homemade) | pesto (20%) | pesto (basil) | pesto (contains milk, egg) | pesto (basil, oil, etc.)
+cashew: pesto (basil, oil | pesto with pasta (wheat, water) | pesto, pasta (wheat, water)
+cashew: nuts (including almonds) | korma (mild, creamy)
 peanut: mixed nuts | pad thai | peanutt | penuts
 milk: chocolate chips | margarine | butter flavour | mlik | non-dairy creamer
 crustacean: shellfish | seafood
@@ -50,35 +61,42 @@ gluten: wheat-free bread
 """
 
 MAY_CONTAIN = """
-peanut: oats, sugar. Made in a facility that handles peanuts | sugar. May contain milk, soy and peanuts | rice (may contain nuts)
-peanut: Zucker. Kann Spuren von Milch und Erdnüssen enthalten | sucre. Peut contenir des traces d'arachides
-peanut: azúcar. Puede contener trazas de cacahuete | zucchero. Può contenere tracce di arachidi | sugar. Peanuts may be present
+peanut: oats, sugar. Made in a facility that handles peanuts | sugar. May contain milk, soy and peanuts
+peanut: rice (may contain nuts) | Zucker. Kann Spuren von Milch und Erdnüssen enthalten
+peanut: sucre. Peut contenir des traces d'arachides | azúcar. Puede contener trazas de cacahuete
+peanut: zucchero. Può contenere tracce di arachidi | sugar. Peanuts may be present
 peanut: sugar. Not suitable for peanut allergy sufferers | sugar. We cannot guarantee that it is peanut-free
 cashew: almonds. May contain other nuts | sugar. May contain: milk, tree nuts (almonds, cashews)
 """
 
 CLEAR = """
-cashew: nutmeg | butternut squash | coconut | almonds | cashew-free granola | nut-free pesto | water chestnuts | peanuts
-cashew: pine nuts | brazil nuts | almond nuts | almonds (nuts) | mixed nuts (almonds, walnuts) | nuts (almonds) | doughnuts
-cashew: pesto (basil, olive oil, sunflower seeds) | pesto 20% (basil, oil) | pesto (20%) (basil, oil) | pesto: basil, oil, parmesan
-cashew: pesto without nuts | pesto (nut-free) | nutritional yeast | rice, no cashews | korma sauce (cream, onion, almonds)
-tree_nut: coconut | noix de coco | Muskatnuss | nuez moscada | tiger nuts | peanuts | Erdnüsse | chestnut mushrooms | Kokosnussmilch
-milk: cocoa butter | peanut butter | coconut milk | cream of tartar | butter lettuce | butter beans | oat milk | bean curd
-milk: Kakaobutter | Kokosmilchpulver | beurre de cacao | leche de coco | latte di mandorla | Milchsäure | lactic acid
-milk: vegan cheese | vegan cheddar cheese | dairy-free butter | plant-based cream cheese | cheese (vegan) | non-dairy milk
-milk: fromage végétal | veganer Käse | gluten and dairy free bread | pasta without cheese or cream | dark chocolate
-milk: vegan chocolate ice cream | caramel colour | rice, no cream cheese | Rice. Free from egg, milk and soy. | swiss chard
+cashew: nutmeg | butternut squash | coconut | almonds | cashew-free granola | nut-free pesto | water chestnuts
+cashew: peanuts | pine nuts | brazil nuts | almond nuts | almonds (nuts) | mixed nuts (almonds, walnuts)
+cashew: nuts (almonds) | doughnuts | pesto (basil, olive oil, sunflower seeds) | pesto 20% (basil, oil)
+cashew: pesto (20%) (basil, oil) | pesto: basil, oil, parmesan | pesto without nuts | pesto (nut-free)
+cashew: nutritional yeast | rice, no cashews | korma sauce (cream, onion, almonds)
+tree_nut: coconut | noix de coco | Muskatnuss | nuez moscada | tiger nuts | peanuts | Erdnüsse
+tree_nut: chestnut mushrooms | Kokosnussmilch
+milk: cocoa butter | peanut butter | coconut milk | cream of tartar | butter lettuce | butter beans | oat milk
+milk: bean curd | Kakaobutter | Kokosmilchpulver | beurre de cacao | leche de coco | latte di mandorla
+milk: Milchsäure | lactic acid | vegan cheese | vegan cheddar cheese | dairy-free butter
+milk: plant-based cream cheese | cheese (vegan) | non-dairy milk | fromage végétal | veganer Käse
+milk: gluten and dairy free bread | pasta without cheese or cream | dark chocolate | vegan chocolate ice cream
+milk: caramel colour | rice, no cream cheese | Rice. Free from egg, milk and soy. | swiss chard
 milk: rice. Contains no nuts, milk or eggs | chocolate (cocoa mass, sugar) | coconutmilk | butterflied chicken
-egg: eggplant | egg-free mayonnaise | egg free mayo | vegan mayo | eggless cake | flax egg | Reis | Schweinefleisch | Sojaeiweiß
-egg: mayonnaise (rapeseed oil, water, pea protein) | mayonnaise sans œuf | rice, no nuts or eggs | nut- and egg-free cake | veggies
-wheat: buckwheat | rice flour | Buchweizenmehl | farine de riz | trigo sarraceno | corn tortillas | rice noodles | rye flour
-wheat: gluten-free pasta | pasta (gluten free) | pâtes sans gluten | glutenfreie Nudeln | bread (rice flour, water, yeast)
-wheat: flour (rice, tapioca) | pan-fried tofu | spaghetti squash | gram flour | pasta de cacao | tamari | maltodextrin
+egg: eggplant | egg-free mayonnaise | egg free mayo | vegan mayo | eggless cake | flax egg | Reis
+egg: Schweinefleisch | Sojaeiweiß | mayonnaise (rapeseed oil, water, pea protein) | mayonnaise sans œuf
+egg: rice, no nuts or eggs | nut- and egg-free cake | veggies
+wheat: buckwheat | rice flour | Buchweizenmehl | farine de riz | trigo sarraceno | corn tortillas
+wheat: rice noodles | rye flour | gluten-free pasta | pasta (gluten free) | pâtes sans gluten
+wheat: glutenfreie Nudeln | bread (rice flour, water, yeast) | flour (rice, tapioca) | pan-fried tofu
+wheat: spaghetti squash | gram flour | pasta de cacao | tamari | maltodextrin
 gluten: gluten-free oats | buckwheat | ginger ale | glutinous rice | corn gluten | monosodium glutamate
 fish: shellfish | crayfish | granola bar | rape seed oil | sel marin | product code 12
 crustacean: crab apples | mussels | cod (fish)
 mollusc: oyster mushrooms | shrimp (shellfish) | scalloped potatoes | polpa di pomodoro
 peanut: pea protein | peas | almonds | tree nuts | coconut | nutmeg | hazelnuts (nuts)
+milk: lactic acid (not from milk) | creme (sugar, palm oil, corn syrup)
 soy: sunflower lecithin | lecithin (sunflower) | coconut aminos
 sulphite: calcium sulphate | sulphite ammonia caramel | unsulphured molasses
 apple: pineapple | pommes de terre

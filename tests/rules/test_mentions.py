@@ -56,6 +56,9 @@ Mia reacts badly to shrimp => shrimp
 He is anaphylactic to peanuts => peanut
 He had an allergic reaction to prawns last year => shrimp
 He had an allergic reaction after eating shrimp => shrimp
+She goes into anaphylactic shock if she eats peanuts => peanut
+She is allergic to stone fruit => stone_fruit
+She is allergic to pesto => pesto
 Peanuts give him anaphylaxis => peanut
 She can't eat cashews because she is allergic => cashew
 She loves cashews but is allergic to them => cashew
@@ -126,6 +129,7 @@ Leena is allergic to nothing
 Is Leena allergic to cashews?
 Does she have a nut allergy?
 Is she allergic to nuts, eggs or milk?
+I don't think Leena is allergic to eggs
 Ask whether she is allergic to fish
 If she is allergic to nuts, leave them out
 Leena is allergic to pollen

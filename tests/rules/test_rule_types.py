@@ -106,7 +106,8 @@ def test_an_everyday_group_covers_each_of_its_halves(group: str, text: str) -> N
 @pytest.mark.parametrize(
     ("meant", "written"),
     table(
-        "cashew: cashw | kashew | cashoos\npeanut: penut\nsesame: seseme\nstrawberry: strawbery\nmilk: mlik\negg: eg\ngluten: glutten"
+        "cashew: cashw | kashew | cashoos\npeanut: penut\nsesame: seseme\n"
+        "strawberry: strawbery\nmilk: mlik\negg: eg\ngluten: glutten"
     ),
 )
 def test_a_misspelt_food_is_refused_with_a_suggestion(meant: str, written: str) -> None:
@@ -153,12 +154,16 @@ def test_only_a_severe_rule_blocks_on_doubt(severity: str, level: str, expected:
 
 # The outcome for a vegan, a vegetarian and a pescatarian.
 MEALS = """
-allow allow allow: tofu, rice | kidney beans | beef tomatoes | vegan sausages | coconut meat | vegetable stock | honeydew
-allow allow allow: rice. May contain milk and fish | plant-based chicken | cauliflower steak | blood oranges | bean burger
-block allow allow: honey | goat's cheese | duck eggs | ghee | beeswax | milk, microbial rennet | vegetarian parmesan
-block block allow: anchovies | prawns | Worcestershire sauce | tuna steak | crab meat | fish gelatin | oyster sauce
-block block block: bacon | lard | gelatine | E120 | chicken stock | Schweinefleisch | jamón | veggie chicken stir fry
-block block block: vegan mayo chicken salad | vegetarian-fed chicken | may contain nuts, chicken, rice | turkey bacon
+allow allow allow: tofu, rice | kidney beans | beef tomatoes | vegan sausages | coconut meat | vegetable stock
+allow allow allow: honeydew | rice. May contain milk and fish | plant-based chicken | cauliflower steak
+allow allow allow: blood oranges | bean burger
+block allow allow: honey | goat's cheese | duck eggs | ghee | beeswax | milk, microbial rennet
+block allow allow: vegetarian parmesan
+block block allow: anchovies | prawns | Worcestershire sauce | tuna steak | crab meat | fish gelatin
+block block allow: oyster sauce
+block block block: bacon | lard | gelatine | E120 | chicken stock | Schweinefleisch | jamón
+block block block: veggie chicken stir fry | vegan mayo chicken salad | vegetarian-fed chicken
+block block block: may contain nuts, chicken, rice | turkey bacon
 block warn warn: parmesan
 warn warn warn: marshmallows | gravy | beef flavour
 warn allow allow: brownie
