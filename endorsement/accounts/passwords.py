@@ -25,7 +25,7 @@ def account_for(request: HttpRequest, email: str, password: str) -> Account | No
     """The account that this password opens. Every wrong guess counts towards a lock-out."""
     # Axes stores a failed request's path and form, which can hold a link's secret or a new password.
     attempt = HttpRequest()
-    attempt.META = request.META
+    attempt.META = {**request.META, "PATH_INFO": ""}
     account = auth.authenticate(attempt, username=email.strip().lower(), password=password)
     if getattr(attempt, "axes_locked_out", False):
         raise LockedOut

@@ -38,8 +38,8 @@ class Waiting:
     longest: timedelta | None
 
 
-def tally(rows: QuerySet[Any]) -> Tally:
-    count = rows[: CEILING + 1].count()
+def tally(*parts: QuerySet[Any]) -> Tally:
+    count = sum(rows[: CEILING + 1].count() for rows in parts)
     return Tally(min(count, CEILING), count > CEILING)
 
 

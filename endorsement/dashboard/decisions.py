@@ -13,7 +13,7 @@ from uuid import UUID
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from endorsement.dashboard.backlog import CEILING, Tally
+from endorsement.dashboard.backlog import Tally, tally
 from memory.access import Caller, Permission
 from memory.enums import Role, Status
 from memory.models import Actor, Fact, FactState
@@ -121,14 +121,10 @@ def week_starts(caller: Caller, now: datetime) -> list[datetime]:
 
 def by_week(caller: Caller, starts: Sequence[datetime]) -> list[Week]:
     def count(kind: Kind, start: datetime, end: datetime) -> Tally:
-        found = sum(
-            decided(caller, [event])
-            .filter(known_from__gte=start, known_from__lt=end)
-            .order_by("known_from")[: CEILING + 1]
-            .count()
-            for event in events_of([kind])
+        week = {"known_from__gte": start, "known_from__lt": end}
+        return tally(
+            *(decided(caller, [event]).filter(**week).order_by("known_from") for event in events_of([kind]))
         )
-        return Tally(min(found, CEILING), found > CEILING)
 
     return [
         Week(start, end, count(Kind.ENDORSED, start, end), count(Kind.REVOKED, start, end))

@@ -12,7 +12,7 @@ from django.urls import path, reverse
 from django.utils import timezone
 
 from endorsement.dashboard import charts, decisions
-from endorsement.dashboard.backlog import CEILING, allowed_wait, tally, waiting
+from endorsement.dashboard.backlog import allowed_wait, tally, waiting
 from endorsement.dashboard.decisions import Kind
 from endorsement.screens.gate import screen
 from endorsement.screens.inputs import PAGE_SIZE, position
@@ -67,7 +67,9 @@ def dashboard(request: HttpRequest, caller: Caller) -> HttpResponse:
         "ticks": charts.ticks(),
         "chart": charts.weekly_columns(weeks),
         "decided": any(week.endorsed or week.revoked for week in weeks),
-        "capped": any(week.endorsed.more or week.revoked.more for week in weeks) and CEILING,
+        "capped": next(
+            (each.count for week in weeks for each in (week.endorsed, week.revoked) if each.more), None
+        ),
         "agents": decisions.acceptance(latest),
         "outcomes": {kind.value: _KINDS[kind] for kind in decisions.OUTCOMES},
         "sample": sampled and decisions.SAMPLE,
