@@ -2,8 +2,9 @@
 
 from datetime import datetime, timedelta
 from typing import Any
+from uuid import UUID
 
-from endorsement.actions.conflicts import contest, firm_conflicts, neighbours, rivals_of, settle
+from endorsement.actions.conflicts import contest, in_conflict_with, neighbours, rivals_of, settle
 from endorsement.actions.evidence import has_source
 from endorsement.actions.promote import reassess_summaries
 from endorsement.actions.states import states_of
@@ -13,6 +14,7 @@ from endorsement.rivalry import comes_after, differ
 from memory.enums import Review, Status
 from memory.errors import Clash, Forbidden
 from memory.models import FactState, Subject
+from memory.sql import select
 
 _NEVER = (Status.WITHDRAWN, Status.ERASED)
 
@@ -36,7 +38,7 @@ def is_contested(write: Write, state: FactState) -> bool:
             "fact.proposed", state, standing=Status.PROVISIONAL, review=Review.DECIDED_BEFORE
         )
     contest(write, state, rivals_of(write, state))
-    return firm_conflicts([state.fact_id]).exists()
+    return bool(in_conflict_with(state))
 
 
 def conflict_open() -> Clash:
@@ -50,7 +52,7 @@ def approve(write: Write, state: FactState, reason: str = "", *, no_rule_applies
     said = {"no_rule_applies": True} if no_rule_applies and not state.no_rule_applies else {}
     if state.standing == Status.ENDORSED and settled and not said and not _awaits_correction(state):
         return state
-    approvers = set(state.fact.states.filter(sequence__in=state.pending).values_list("actor", flat=True))
+    approvers = _approvers(state).keys()
     if len(approvers | {write.caller.actor.id}) >= state.domain.approvals:
         return confer(write, state, reason, **said)
     if write.caller.actor.id in approvers:
@@ -70,14 +72,14 @@ def hold(write: Write, state: FactState, reason: str, **changes: Any) -> FactSta
 def confer(write: Write, state: FactState, reason: str, **changes: Any) -> FactState:
     require_authority(write, state)
     renewed = state.standing == Status.ENDORSED
-    others = state.fact.states.filter(sequence__in=state.pending).exclude(actor=write.caller.actor)
+    others = [sequence for actor, sequence in _approvers(state).items() if actor != write.caller.actor.id]
     state = write.change(
         "fact.reconfirmed" if renewed else "fact.endorsed",
         state,
         reason,
         standing=Status.ENDORSED,
         version=state.version + 1,
-        approvals=[*others.values_list("sequence", flat=True), state.sequence + 1],
+        approvals=[*others, state.sequence + 1],
         pending=[],
         review="",
         audience=[],
@@ -87,7 +89,7 @@ def confer(write: Write, state: FactState, reason: str, **changes: Any) -> FactS
         recheck_at=_next_recheck(state, write.now),
         **changes,
     )
-    confirm(write, Subject.objects.get(id=state.subject_id))
+    confirm(write, *select(Subject, "id = %(id)s", {"id": state.subject_id}))
     if state.corrects:
         _retire_original(write, state, reason)
     reassess_summaries(write, state)
@@ -99,7 +101,7 @@ def ends_a_rule(state: FactState, now: datetime) -> bool:
     return bool(state.fact.rule) and state.status_at(now) == Status.ENDORSED
 
 
-def rules_would_end(ids: list[Any]) -> Clash:
+def rules_would_end(ids: list[UUID]) -> Clash:
     return Clash(
         "This would stop an endorsed rule from being enforced. To go on, list its fact in ends_rules.",
         code="ends_rules",
@@ -114,6 +116,13 @@ def drops_rule(original: FactState, correction: FactState, now: datetime) -> boo
     end = correction.valid_until
     ends_sooner = end and (original.valid_until is None or end < original.valid_until)
     return ends_a_rule(original, now) and bool(not same or starts_later or ends_sooner)
+
+
+def _approvers(state: FactState) -> dict[UUID, int]:
+    """Who has approved so far, each with the sequence of the state in which they did."""
+    if not state.pending:
+        return {}
+    return dict(state.fact.states.filter(sequence__in=state.pending).values_list("actor", "sequence"))
 
 
 def _overdue(state: FactState, now: datetime) -> bool:
@@ -154,7 +163,7 @@ def _retire_original(write: Write, correction: FactState, reason: str) -> None:
 
 def _bound_unknown_starts(write: Write, state: FactState) -> FactState:
     """An unknown start cannot lie within another endorsed value's period, or that period would have two."""
-    for other in neighbours(write, state):
+    for other in neighbours(write, state) if state.fact.attribute_key else ():
         if other.standing != Status.ENDORSED or not differ(state, other, write.caller.workspace.many_valued):
             continue
         if _starts_too_early(state, other, write.now):

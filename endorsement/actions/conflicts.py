@@ -14,7 +14,13 @@ from memory.access import Permission
 from memory.enums import LIVE, Certainty, Outcome, Review, Status
 from memory.models import Conflict, ConflictState, FactState
 from memory.sameness import value_key
+from memory.sql import fetch_prepared
 
+_FIRM = """
+    SELECT unnest(facts) FROM memory_conflictstate c
+    WHERE subject_id = %(subject)s AND known_until IS NULL AND open AND %(fact)s = ANY(facts)
+      AND (SELECT certainty FROM memory_conflict WHERE id = c.conflict_id) = 'firm'
+"""
 #: A pending resolution was for the facts as they were.
 _UNDECIDED: dict[str, Any] = {"outcome": "", "winner": None, "effective_at": None}
 
@@ -26,6 +32,11 @@ def open_conflicts(fact_ids: Collection[UUID]) -> QuerySet[ConflictState]:
 
 def firm_conflicts(fact_ids: Collection[UUID]) -> QuerySet[ConflictState]:
     return open_conflicts(fact_ids).filter(conflict__certainty=Certainty.FIRM)
+
+
+def in_conflict_with(state: FactState) -> list[UUID]:
+    """The facts of the open firm conflicts that this one is in, itself included."""
+    return [id_ for (id_,) in fetch_prepared(_FIRM, {"subject": state.subject_id, "fact": state.fact_id})]
 
 
 def dismissed(state: FactState) -> set[UUID]:
@@ -47,8 +58,8 @@ def neighbours(write: Write, state: FactState) -> list[FactState]:
     linked = Q(fact__in=state.replaces) if state.replaces else Q()
     if key and key not in write.caller.workspace.many_valued:
         linked |= Q(fact__subject=state.subject_id, fact__attribute_key=key)
-    if state.sequence > 1:
-        linked |= Q(fact__in=[id_ for conflict in firm_conflicts([state.fact_id]) for id_ in conflict.facts])
+    if state.sequence > 1 and (contested := in_conflict_with(state)):
+        linked |= Q(fact__in=contested)
     if not linked:
         return []
     others = current_states().filter(linked, subject=state.subject_id, standing__in=LIVE, corrected=False)

@@ -11,7 +11,7 @@ from endorsement.actions.approve import (
     require_authority,
     rules_would_end,
 )
-from endorsement.actions.conflicts import contest, dismissed, firm_conflicts, release, rivals_of, settle
+from endorsement.actions.conflicts import contest, dismissed, in_conflict_with, release, rivals_of, settle
 from endorsement.actions.retire import after_retiring, require_reason, strike
 from endorsement.actions.states import stale, states_of
 from endorsement.actions.write import Write, writing
@@ -177,7 +177,7 @@ def _supersede(
 
 def _endorse(write: Write, fact_id: UUID, reason: str) -> None:
     (winner,) = states_of([fact_id])
-    if firm_conflicts([fact_id]).exists():
+    if in_conflict_with(winner):
         raise Clash("The winner is in another conflict. Resolve that one first.", code="conflict_open")
     rivals = rivals_of(write, winner)
     if any(rival.standing == Status.ENDORSED for rival in rivals):

@@ -4,7 +4,7 @@ from datetime import datetime
 from uuid import UUID
 
 from endorsement.actions.approve import conflict_open
-from endorsement.actions.conflicts import firm_conflicts, settle
+from endorsement.actions.conflicts import in_conflict_with, settle
 from endorsement.actions.retire import require_reason, retire
 from endorsement.actions.states import state_to_decide
 from endorsement.actions.write import Write, writing
@@ -65,7 +65,7 @@ def keep_for_now(
             raise Clash(f"A fact that is {status} cannot become context.")
         if state.critical or state.fact.steering:
             raise Clash("A critical fact, or text that tries to steer a model, cannot be context.")
-        if firm_conflicts([fact_id]).exists():
+        if in_conflict_with(state):
             raise conflict_open()
         if not max(write.now, state.valid_from or write.now) < until <= write.now + LONGEST_CONTEXT:
             raise Invalid(

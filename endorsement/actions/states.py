@@ -8,7 +8,17 @@ from django.db.models import QuerySet
 from endorsement.actions.write import Write
 from memory.access import Caller
 from memory.errors import Clash, Forbidden, NotFound
-from memory.models import ConflictState, FactState
+from memory.models import ConflictState, Domain, Fact, FactState
+from memory.sql import columns_of, fetch_prepared, from_row
+
+_CURRENT = f"""
+    SELECT {columns_of(FactState, "s")}, {columns_of(Fact, "f")}, {columns_of(Domain, "d")}
+    FROM unnest(%(ids)s::uuid[]) AS wanted (id),
+        LATERAL (SELECT * FROM memory_factstate WHERE fact_id = wanted.id AND known_until IS NULL OFFSET 0) s,
+        LATERAL (SELECT * FROM memory_fact WHERE id = wanted.id OFFSET 0) f,
+        LATERAL (SELECT * FROM memory_domain WHERE id = s.domain_id OFFSET 0) d
+    ORDER BY f.entry
+"""
 
 
 def current_states() -> QuerySet[FactState]:
@@ -17,7 +27,13 @@ def current_states() -> QuerySet[FactState]:
 
 
 def states_of(ids: Iterable[UUID]) -> list[FactState]:
-    return list(current_states().filter(fact__in=list(ids)).order_by("fact__entry"))
+    """Oldest fact first, each with its fact and domain."""
+    wanted, states = list(set(ids)), []
+    for values in map(iter, fetch_prepared(_CURRENT, {"ids": wanted}) if wanted else ()):
+        state = from_row(FactState, values)
+        state.fact, state.domain = from_row(Fact, values), from_row(Domain, values)
+        states.append(state)
+    return states
 
 
 def visible_state(caller: Caller, fact_id: UUID) -> FactState:

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework import serializers
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.request import Request
@@ -94,6 +94,8 @@ def documented(
 ) -> Callable[[Method], Method]:
     """Describe a method for the OpenAPI schema. `replies` is the shape of a 200, or shapes by status."""
     by_status = replies if isinstance(replies, dict) else {200: replies}
+    if query:
+        by_status = {**by_status, 414: OpenApiResponse(description="The URL is over 64 KB.")}
     return extend_schema(
         operation_id=name,
         request=body,

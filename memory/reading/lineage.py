@@ -117,11 +117,11 @@ def history(caller: Caller, fact: FactView) -> list[Event]:
     ]
 
 
-def evidence_of(caller: Caller, fact: FactView) -> list[Testimony]:
+def evidence_of(caller: Caller, fact: FactView, most: int = MOST_EVIDENCE) -> list[Testimony]:
     readable = Exists(visible_episodes(caller).filter(id=OuterRef("episode")))
     given = Evidence.objects.filter(fact=fact.id).annotate(readable=readable).order_by("entry")
     found = []
-    for each in given.select_related("actor", "episode__subject", "episode__actor")[:MOST_EVIDENCE]:
+    for each in given.select_related("actor", "episode__subject", "episode__actor")[:most]:
         steering = fact.withheld or (each.episode and each.episode.steering) or is_steering(each.quote)
         found.append(
             Testimony(

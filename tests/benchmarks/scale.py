@@ -78,7 +78,8 @@ def copy_subject(database, times):
             f"""WITH source AS MATERIALIZED (SELECT * FROM memory_{table})
             INSERT INTO memory_{table} ({", ".join(f'"{column}"' for column in columns)})
             SELECT {", ".join(copied(table, column, span) for column in columns)}
-            FROM generate_series(1, {times}) n, LATERAL (SELECT * FROM source WHERE n > 0 OFFSET 0) original"""
+            FROM generate_series(1, {times}) n,
+                LATERAL (SELECT * FROM source WHERE n > 0 OFFSET 0) original"""
         )
     database.execute("DELETE FROM memory_tallymark")
     database.execute(

@@ -1,9 +1,8 @@
 from typing import Any
 
-from django.core.management.base import CommandError, CommandParser
+from django.core.management.base import CommandParser
 
-from audit import ledger
-from endorsement.actions.actors import Grant, find_actor, issue_token, put_actor
+from endorsement.actions.actors import Grant, enrol_with_token
 from endorsement.management.base import RefusingCommand, add_workspace, operator_of
 from memory.enums import BUILT_IN, Role, Trust
 
@@ -28,22 +27,11 @@ class Command(RefusingCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         caller, name = operator_of(options["workspace"]), options["name"]
         grant = Grant(options["subject"], options["domain"], options["check_all"])
-        with ledger.writing(caller.workspace_id):
-            existing = find_actor(caller.workspace_id, name)
-            actor = put_actor(
-                caller,
-                name,
-                role=Role(options["role"]),
-                grant=None if grant == Grant() else grant,
-                trust=Trust(options["trust"]) if options["trust"] else None,
-            )
-            # Every token of an actor has the same powers, so this would quietly change the others.
-            if existing and existing.entry != actor.entry:
-                raise CommandError(
-                    f"{name!r} already exists with another role, trust or grant. "
-                    "Choose another name, or change it in Settings."
-                )
-            if not actor.active:
-                raise CommandError(f"{name!r} is deactivated, so a token would not work.")
-            _, secret = issue_token(caller, actor)
+        _, secret = enrol_with_token(
+            caller,
+            name,
+            role=Role(options["role"]),
+            grant=None if grant == Grant() else grant,
+            trust=Trust(options["trust"]) if options["trust"] else None,
+        )
         self.stdout.write(secret)
