@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from endorsement.actions.endorse import endorse
 from endorsement.actions.write import writing
-from endorsement.imports.batches import BATCH_RECORDS
 from endorsement.imports.uploads import ADVANCE, admin_of, move_on
 from endorsement.models.upload import Stage, Upload
 from memory.access import Caller, Permission
@@ -20,6 +19,8 @@ from memory.models import ConflictState, FactState
 
 #: An allergy list has a few dozen different rules. The list of facts shows each fact's own.
 RULES_SHOWN = 100
+#: An approval costs several times what an imported row does, and other writers wait for each commit.
+_PER_COMMIT = 10
 
 _UNENDORSED = Q(known_until=None, standing__in=LIVE, corrected=False) & ~Q(standing=Status.ENDORSED)
 
@@ -121,7 +122,7 @@ def endorse_upload(caller: Caller, upload: Upload, *, ends_confirmed: bool = Fal
 
 def apply_endorsement(upload: Upload) -> None:
     links = upload.facts.order_by("id").values_list("id", "fact")
-    batch = list(links[upload.done : upload.done + BATCH_RECORDS])
+    batch = list(links[upload.done : upload.done + _PER_COMMIT])
     while batch:
         caller = admin_of(upload.endorser_id, Channel.WEB, Path.UPLOAD)
         with writing(caller, Permission.DECIDE):
@@ -131,5 +132,5 @@ def apply_endorsement(upload: Upload) -> None:
                 with suppress(Clash):
                     endorse(caller, fact, version)
             move_on(upload, Stage.ENDORSING, done=upload.done + len(batch))
-        batch = list(links.filter(id__gt=batch[-1][0])[:BATCH_RECORDS])
+        batch = list(links.filter(id__gt=batch[-1][0])[:_PER_COMMIT])
     move_on(upload, Stage.ENDORSING, stage=Stage.IMPORTED)

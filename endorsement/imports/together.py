@@ -20,6 +20,7 @@ from memory.models import Domain, Fact, Subject
 from memory.models.recorded import Recorded
 from memory.retrieval.indexing import batched
 from memory.sameness import attribute_key
+from memory.sql import insert
 
 
 def may_be_refused(claim: Claim) -> bool:
@@ -102,8 +103,8 @@ class Proposer:
         with batched():
             yield
             # Foreign keys are checked at commit, so the tables can be filled in any order.
-            for model, rows in self._write.rows.items():
-                model._default_manager.bulk_create(rows)
+            for rows in self._write.rows.values():
+                insert(*rows)
             self._write.rows.clear()
 
 

@@ -122,7 +122,7 @@ def test_a_bad_row_is_named_and_the_rows_around_it_are_read(row: bytes, cause: s
 
 def test_what_is_left_aside_is_mentioned() -> None:
     notes = read("name,allergen,Phone,\nbo,milk,555,sesame too\ncy,egg,,,\n").notes
-    assert 'Not imported: "Phone"' in notes
+    assert 'Columns not imported: "Phone"' in notes
     assert '"sesame too" in row 2' in notes
     assert "such as row 3, have a separator too many" in notes
 
@@ -216,3 +216,19 @@ def test_workbook_cells_are_read_as_their_author_sees_them() -> None:
 )
 def test_a_file_of_another_kind_is_refused_by_name(content: bytes, cause: str) -> None:
     assert cause in refusal(content).message
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Allergies\nKid;Food\nbo;milk\ncy;egg\n", "Name,Allergy info,Notes\nbo,milk,Pen in his bag\n"],
+    ids=["title", "notes"],
+)
+def test_neither_a_title_nor_the_notes_stand_in_for_an_unknown_column(content: str) -> None:
+    error = refusal(content, subject="bo")
+    assert error.option is Option.COLUMN
+    assert len(error.choices) > 1
+
+
+def test_a_single_column_of_sentences_keeps_its_commas() -> None:
+    sentences = ["Likes tea, and cake", "Swims, runs"]
+    assert read("\n".join(["text", *sentences]), subject="bo").column("text") == sentences

@@ -113,7 +113,9 @@ def _guess(names: list[str], choices: set[str]) -> list[tuple[str, int]]:
         synthea = {"description": "allergen", "description1": "reaction", "description2": "reaction"}
         synthea |= {"reaction1": "", "reaction2": ""}
         return [(synthea[n], 0) if n in synthea else guess for n, guess in zip(names, guesses, strict=True)]
-    if _CLAIMING.isdisjoint(choices | {field for field, _ in guesses}):
+    # Beside a heading such as "Allergy info" that we cannot place, the notes are surely not the fact.
+    unplaced = any("allerg" in name and not field for name, (field, _) in zip(names, guesses, strict=True))
+    if _CLAIMING.isdisjoint(choices | {field for field, _ in guesses}) and not unplaced:
         stand_in = next((name for name in _TEXT_AT_A_PINCH if name in names), None)
         if stand_in:
             guesses[names.index(stand_in)] = ("text", 0)

@@ -66,7 +66,7 @@ def is_json_lines(file: IO[bytes], encoding: str) -> bool:
     filled = (line for line in _lines(file, encoding) if line != "")
     for number, line in enumerate(islice(filled, _LINES_SAMPLED)):
         if line is None:
-            return False
+            continue
         if number == 0 and (line.startswith("[") or line == "{" or line.endswith("[")):
             return False
         if line.startswith("{") and not isinstance(parsed := _parse_line(line, 0), Problem):

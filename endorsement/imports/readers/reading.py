@@ -93,7 +93,7 @@ def read_file(file: IO[bytes], name: str, options: Options, known_keys: KnownKey
         raise FileError(" ".join(["The file has no rows to import.", *notes.all()]))
 
     if ignored := [quoted(heading) for heading, field in source.columns.items() if not field]:
-        notes.add(f"Not imported: {', '.join(ignored)}.")
+        notes.add(f"Columns not imported: {', '.join(ignored)}.")
     writer = BodyWriter(
         name, subjects.reader(options, known_keys, notes), dates.reader(options.dates, source.epoch, notes)
     )

@@ -76,10 +76,12 @@ def _is_binary(text: str) -> bool:
 
 
 def _delimited(file: IO[bytes], encoding: str, options: Options, notes: Notes) -> Source:
-    found = {s: find_header(delimited_rows(file, encoding, s), options.columns) for s in SEPARATORS}
-    separator = max(found, key=lambda s: header.merit if (header := found[s]) else (0, False, 0))
+    header = find_header(
+        *(delimited_rows(file, encoding, each) for each in SEPARATORS), chosen=options.columns
+    )
+    separator = SEPARATORS[header.splitting if header else 0]
     kind = Format.TSV if separator == "\t" else Format.CSV
-    return _table(partial(delimited_rows, file, encoding, separator), found[separator], kind, options, notes)
+    return _table(partial(delimited_rows, file, encoding, separator), header, kind, options, notes)
 
 
 def _workbook(file: IO[bytes], options: Options, notes: Notes) -> Source:
@@ -96,7 +98,7 @@ def _workbook(file: IO[bytes], options: Options, notes: Notes) -> Source:
                 f"There is no sheet {quoted(options.sheet)}, only {listed}.", Option.SHEET, workbook.names
             )
     headers = {
-        name: header for name in names if (header := find_header(workbook.rows(name), options.columns))
+        name: header for name in names if (header := find_header(workbook.rows(name), chosen=options.columns))
     }
     if not headers:
         raise FileError("The workbook is empty.")

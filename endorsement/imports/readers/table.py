@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 
 from endorsement.imports.readers import own_export
 from endorsement.imports.readers.columns import Columns, match_columns
@@ -33,28 +33,44 @@ _HEADINGS_SHOWN = 20
 
 @dataclass(frozen=True)
 class Header:
+    splitting: int
     number: int
     columns: Columns
 
     @property
+    def width(self) -> int:
+        return sum(map(bool, self.columns.headings))
+
+    @property
     def merit(self) -> tuple[int, bool, int]:
-        width = sum(map(bool, self.columns.headings))
         # Among rows that name nothing we know, the first wide one is offered for mapping by hand.
-        return self.columns.recognised, self.columns.makes_claims, width
+        return self.columns.recognised, self.columns.makes_claims, self.width
 
 
-def find_header(rows: Rows, chosen: Mapping[str, str]) -> Header | None:
-    """The early row that names the most fields, since a title or a row of group names has few."""
+def find_header(*splittings: Rows, chosen: Mapping[str, str]) -> Header | None:
+    """The early row that names the most fields, since a title or a row of group names has few.
+
+    A text file is split once for each separator that it might have, and the header settles which it has.
+    """
+    samples = [_early_rows(rows, splitting, chosen) for splitting, rows in enumerate(splittings)]
+    wide_rows = [sum(row.width > 1 for row in sample) for sample in samples]
+    candidates = [
+        row
+        for row in chain.from_iterable(samples)
+        # The one word "Allergies" above a table is its title.
+        if row.width > 1 or max(wide_rows) < 2 or "text" in row.columns.fields
+    ]
+    # A list of sentences has no separator, whatever commas are in it, so the fewest cuts win a tie.
+    return max(candidates, key=lambda row: (row.merit, -wide_rows[row.splitting]), default=None)
+
+
+def _early_rows(rows: Rows, splitting: int, chosen: Mapping[str, str]) -> list[Header]:
     filled = (
-        (number, cells)
+        Header(splitting, number, match_columns(cells[:_MAX_COLUMNS], chosen))
         for number, cells in enumerate(rows, start=1)
         if isinstance(cells, list) and not _is_blank(cells)
     )
-    headers = (
-        Header(number, match_columns(cells[:_MAX_COLUMNS], chosen))
-        for number, cells in islice(filled, HEADER_SEARCH_ROWS)
-    )
-    return max(headers, key=lambda header: header.merit, default=None)
+    return list(islice(filled, HEADER_SEARCH_ROWS))
 
 
 def require_usable(header: Header | None, chosen: Mapping[str, str]) -> Header:

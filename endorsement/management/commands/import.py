@@ -21,7 +21,7 @@ from endorsement.imports.readers.options import DateOrder, KeyCase, Option, Opti
 from endorsement.imports.readers.reading import Reading
 from endorsement.imports.readers.rows import FileError
 from endorsement.imports.storing import store_rows
-from endorsement.imports.uploads import begin_by_command, move_on, storable_name
+from endorsement.imports.uploads import Overtaken, begin_by_command, move_on, stop, storable_name
 from endorsement.management.base import RefusingCommand, add_workspace, operator_of
 from endorsement.models.upload import Stage, Upload
 from memory.access import Caller
@@ -97,7 +97,10 @@ class Command(RefusingCommand):
                 self._report(upload.done, outcomes)
         except KeyboardInterrupt:
             self._say(f"Interrupted: {self._tally.sentence(stored=True)} Run it again for the rest.")
+            stop(Upload.objects.filter(id=upload.id), "The command was interrupted.")
             raise
+        except Overtaken:
+            raise CommandError(f"An admin stopped the import: {self._tally.sentence(stored=True)}") from None
         move_on(upload, Stage.IMPORTING, stage=Stage.IMPORTED)
         return upload
 
