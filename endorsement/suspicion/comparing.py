@@ -21,7 +21,7 @@ from memory.retrieval.embedding import due, next_try
 from memory.retrieval.encoders import Encoder
 from memory.retrieval.indexing import unembedded
 from memory.retrieval.neighbours import earlier_neighbours
-from memory.retrieval.scoring import Floats
+from memory.retrieval.rows import Floats
 
 logger = logging.getLogger(__name__)
 

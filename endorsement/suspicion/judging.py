@@ -11,7 +11,7 @@ from endorsement.suspicion.statements import (
     reverses,
     same_matter,
 )
-from memory.retrieval.scoring import Floats
+from memory.retrieval.rows import Floats
 
 #: Gives a unit vector for each text.
 Embed = Callable[[Sequence[str]], Floats]

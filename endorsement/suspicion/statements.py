@@ -15,7 +15,9 @@ from memory.retrieval.terms import fold, terms
 
 _ENGLISH = tomllib.loads(Path(__file__).with_name("english.toml").read_text(encoding="utf-8"))
 _WORDS = {name: frozenset(words.split()) for name, words in _ENGLISH.items() if isinstance(words, str)}
-_STEMS = {name: frozenset(terms(_ENGLISH[name])) for name in ("states", "open_ended", "opposed")}
+_STEMS = {
+    name: frozenset(terms(_ENGLISH[name])) for name in ("states", "open_ended", "conditions", "opposed")
+}
 _MATTERS = {name: re.compile(pattern) for name, pattern in _ENGLISH["matters"].items()}
 _HELPING = _WORDS["be"] | _WORDS["have"] | _WORDS["auxiliaries"]
 _SKIPPED = _WORDS["adverbs"] | _WORDS["negations"]
@@ -172,6 +174,8 @@ def could_clash(earlier: Statement, later: Statement) -> bool:
         return False
     if earlier.denies and later.denies:
         return False
+    if earlier.objects & later.objects & _STEMS["conditions"]:
+        return earlier.denies != later.denies
     if earlier.open_ended or later.open_ended:
         return (
             _denial_between(earlier, later)

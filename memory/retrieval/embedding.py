@@ -13,9 +13,10 @@ from django.utils import timezone
 from memory.models.index import Passage
 from memory.retrieval.encoders import Encoder
 from memory.retrieval.indexing import unembedded
-from memory.retrieval.large import EXACT_LIMIT, literal
+from memory.retrieval.large import literal
 from memory.retrieval.passages import cited_words, fact_words
-from memory.retrieval.scoring import Floats, unit
+from memory.retrieval.rows import Floats
+from memory.retrieval.scoring import unit
 from memory.sql import fetch
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,8 @@ BATCH_SIZE = 96
 EVIDENCE_SHARE = 0.3
 FIRST_RETRY = timedelta(seconds=5)
 LONGEST_RETRY = timedelta(hours=1)
+#: With fewer passages than this, a scan is quick, and a graph shared with other subjects is less sure.
+LARGE_SUBJECT = 4000
 #: A few seconds of insertions into the graph.
 PROMOTION_SIZE = 1000
 #: So few new passages of a large subject are scanned at no cost worth saving.
@@ -99,7 +102,7 @@ def embed_batch(encoder: Encoder) -> int:
 
 def promote_batch() -> int:
     """Move some passages of a subject that has outgrown scanning into the indexes, and say how many."""
-    found = fetch(_OUTGROWN, {"limit": EXACT_LIMIT, "stragglers": STRAGGLERS})
+    found = fetch(_OUTGROWN, {"limit": LARGE_SUBJECT, "stragglers": STRAGGLERS})
     return len(fetch(_PROMOTE, {"subject": found[0][0], "size": PROMOTION_SIZE})) if found else 0
 
 

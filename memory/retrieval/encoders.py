@@ -10,7 +10,8 @@ from django.conf import settings
 
 from memory.retrieval.downloads import DEFAULT_MODEL, ONNX_EXPORT, fetch, local_folder
 from memory.retrieval.loader import Loader
-from memory.retrieval.scoring import Floats, unit
+from memory.retrieval.rows import Floats
+from memory.retrieval.scoring import unit
 
 #: What sentence-transformers reads with the default model. The exported tokenizer would stop at 128.
 DEFAULT_MODEL_TOKENS = 256

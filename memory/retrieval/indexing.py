@@ -21,7 +21,7 @@ from memory.models import Episode, Fact
 from memory.models.index import Comparison, Passage
 from memory.retrieval import passages
 from memory.retrieval.terms import terms
-from memory.sql import fetch
+from memory.sql import fetch, fetch_prepared
 
 #: More evidence than this finds nothing new, and one writer's repeats must leave room for other writers.
 MOST_CITATIONS = 8
@@ -202,7 +202,7 @@ def _write(rows: list[dict[str, Any]]) -> None:
     if (batch := _batch.get()) is not None:
         batch.extend(rows)
     elif rows:
-        fetch(_INSERT, {"rows": json.dumps(rows, default=str)})
+        fetch_prepared(_INSERT, {"rows": json.dumps(rows, default=str)})
         if settings.ONRECORD_EMBEDDING_MODEL and time.monotonic() - _last_hint >= HINT_SECONDS:
             _last_hint = time.monotonic()
             after_commit("memory.embed_passages")

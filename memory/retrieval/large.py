@@ -9,12 +9,13 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from django.db import transaction
+from django.db import connection, transaction
+from psycopg import Cursor
 
 from memory.models.index import GRAPH_DIMENSIONS, AllTerms
 from memory.retrieval.question import Question
-from memory.retrieval.rows import COLUMNS, as_rows, fetch_binary
-from memory.retrieval.scoring import Background, Floats, Meaning, Passages, distinctive
+from memory.retrieval.rows import COLUMNS, Floats, as_rows
+from memory.retrieval.scoring import Background, Meaning, Passages, distinctive, keyword_weights
 from memory.retrieval.sources import Source
 from memory.sql import fetch
 
@@ -31,14 +32,16 @@ POSTINGS = 100
 KEYWORDS_LOOKED_UP = 4
 
 _TERMS = AllTerms.template % {"expressions": "p.terms || p.cited_terms"}
+# The passages are put in order first, so that only the leading ones have their owners looked up.
 _ALLOWED = """
-    SELECT p.id FROM memory_passage p,
-        LATERAL (SELECT FROM ({owners}) o WHERE o.id = p.{key} OFFSET 0) allowed
-    WHERE {scope} AND {passages} AND {condition} {order} LIMIT {limit}"""
+    SELECT p.id FROM (
+        SELECT p.id, p.fact_id, p.episode_id FROM memory_passage p
+        WHERE {scope} AND {passages} AND {condition} {order} OFFSET 0
+    ) p, LATERAL ({owner}) o LIMIT {limit}"""
 _READ = """
     SELECT {columns} FROM unnest({ids}) AS chosen (id),
         LATERAL (SELECT * FROM memory_passage WHERE id = chosen.id OFFSET 0) p,
-        LATERAL (SELECT * FROM ({owners}) o WHERE o.id = p.{key} OFFSET 0) o"""
+        LATERAL ({owner}) o"""
 
 
 def literal(vector: Floats) -> str:
@@ -66,14 +69,18 @@ def shortlist(
     params = dict(source.params)
     lists = _keyword_lists(source, question, background, params)
     if meaning:
-        params["vector"] = literal(distinctive(meaning.query, background))
+        params["vector"] = literal(distinctive(meaning, background))
         lists += _nearest_lists(source, len(meaning.query), NEAREST + limit)
-    ids = "ARRAY(" + " UNION ".join(f"({each})" for each in lists) + ")" if lists else "'{}'::bigint[]"
-    with transaction.atomic():
+    if question.is_overview or not lists:
+        params["sample"] = sample.rows.details["serial"].tolist()
+        lists.append("SELECT unnest(%(sample)s::bigint[])")
+    ids = "ARRAY(" + " UNION ".join(f"({each})" for each in lists) + ")"
+    # Django's own cursors are not binary, and a prepared statement could not be planned for these words.
+    with transaction.atomic(), connection.wrap_database_errors, Cursor(connection.connection) as cursor:
         use_indexes(NEAREST + limit)
-        sql = _READ.format(columns=COLUMNS, ids=ids, owners=source.owners, key=source.key)
-        rows = as_rows(fetch_binary(sql, params))
-    passages = Passages(rows if rows and not question.is_overview else [*rows, *sample.rows], question)
+        sql = _READ.format(columns=COLUMNS, ids=ids, owner=source.owner)
+        (fetched,) = cursor.execute(sql.encode(), params, prepare=False, binary=True).fetchall()
+    passages = Passages(as_rows(fetched), question)
     # A word too rare to be in the sample was looked up, so the shortlist says how rare.
     seen = np.minimum((passages.counts > 0).sum(axis=1, dtype=np.float32), POSTINGS)
     return passages, replace(background, frequencies=np.maximum(background.frequencies, seen))
@@ -86,8 +93,7 @@ def _allowed(source: Source, condition: str, limit: int, order: str = "") -> str
         else "p.workspace_id = %(workspace)s"
     )
     return _ALLOWED.format(
-        owners=source.owners,
-        key=source.key,
+        owner=source.owner,
         passages=source.passages,
         scope=scope,
         condition=condition,
@@ -99,20 +105,26 @@ def _allowed(source: Source, condition: str, limit: int, order: str = "") -> str
 def _keyword_lists(
     source: Source, question: Question, background: Background, params: dict[str, Any]
 ) -> list[str]:
-    rarest = np.argsort(background.frequencies, kind="stable")[:KEYWORDS_LOOKED_UP].tolist()
-    params.update({f"forms{index}": list(question.keywords[index].forms) for index in rarest})
-    groups = [
-        *combinations(rarest, 1),
-        *combinations(rarest, 2),
-        *([tuple(rarest)] if len(rarest) > 2 else []),
-    ]
-    conditions = [
-        " AND ".join(f"{_TERMS} && %(forms{index})s::text[]" for index in group) for group in groups
-    ]
+    topical = [index for index, keyword in enumerate(question.keywords) if not keyword.is_name]
+    rarest = sorted(topical, key=lambda index: background.frequencies[index])[:KEYWORDS_LOOKED_UP]
+    if not rarest:
+        return []
+    weights = keyword_weights(question, background)
+    indexed, scores = [], []
+    for index in rarest:
+        forms = question.keywords[index].forms
+        params[f"forms{index}"] = list(forms)
+        params[f"patterns{index}"] = [f"% {form} %" for form in forms]
+        indexed.append(f"{_TERMS} && %(forms{index})s::text[]")
+        scores.append(
+            f"(p.terms || p.cited_terms LIKE ANY(%(patterns{index})s::text[]))::int * {weights[index]}"
+        )
+    # A common word has too many passages to list, and those that matter have a second keyword too.
+    groups = dict.fromkeys([*combinations(indexed, 1), *combinations(indexed, 2), *combinations(indexed, 3)])
+    score = " + ".join(scores)
     return [
-        _allowed(source, f"{part} AND {condition}", POSTINGS)
-        for condition in conditions
-        for part in ("p.large", "NOT p.large")
+        *(_allowed(source, " AND ".join(["p.large", *group]), POSTINGS) for group in groups),
+        _allowed(source, f"NOT p.large AND {score} > 0", len(rarest) * POSTINGS, f"ORDER BY {score} DESC"),
     ]
 
 

@@ -17,8 +17,9 @@ _OWN = """
     WHERE fact_id = %(fact)s AND episode_id IS NULL AND start = 0 AND model = %(model)s"""
 _NEAREST = """
     SELECT p.fact_id, {distance} AS distance FROM memory_passage p, LATERAL (
-        SELECT FROM memory_factstate s JOIN memory_fact f ON f.id = s.fact_id
-        WHERE s.fact_id = p.fact_id AND s.known_until IS NULL AND s.standing = ANY(%(standings)s::text[])
+        SELECT FROM (SELECT * FROM memory_factstate WHERE fact_id = p.fact_id OFFSET 0) s,
+            (SELECT * FROM memory_fact WHERE id = p.fact_id OFFSET 0) f
+        WHERE s.known_until IS NULL AND s.standing = ANY(%(standings)s::text[])
           AND NOT s.corrected AND coalesce(s.valid_until > %(now)s, true)
           AND f.entry < %(entry)s AND NOT f.steering OFFSET 0) live
     WHERE p.subject_id = %(subject)s AND p.episode_id IS NULL AND p.start = 0 AND p.model = %(model)s

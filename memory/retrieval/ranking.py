@@ -1,7 +1,9 @@
 """Put the facts or episodes that a caller may read in order of relevance to a query."""
 
 import logging
+import os
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
 from uuid import UUID
@@ -11,10 +13,10 @@ from memory.reading.selection import Selection
 from memory.retrieval.encoders import Encoder, query_encoder
 from memory.retrieval.large import EXACT_LIMIT, SAMPLE_SIZE, shortlist
 from memory.retrieval.question import Question, read_question
-from memory.retrieval.rows import COLUMNS, as_rows, fetch_binary
-from memory.retrieval.scoring import Floats, Hit, Meaning, Passages, Row, best_hits
+from memory.retrieval.rows import COLUMNS, Floats, as_rows
+from memory.retrieval.scoring import Hit, Meaning, Passages, best_hits
 from memory.retrieval.sources import Source, episode_source, fact_source
-from memory.sql import fetch
+from memory.sql import fetch, fetch_prepared
 
 __all__ = ["Hit", "Ranking", "rank_episodes", "rank_facts"]
 
@@ -22,13 +24,18 @@ logger = logging.getLogger(__name__)
 
 # One round trip gives all the passages of an ordinary selection, or a sample of a large one.
 _SCAN = f"""
-    WITH owners AS MATERIALIZED ({{owners}} LIMIT {EXACT_LIMIT + 1}),
+    WITH owners AS MATERIALIZED ({{owners}} {{order}} LIMIT {EXACT_LIMIT + 1}),
          size AS (SELECT count(*) > {EXACT_LIMIT} AS large FROM owners)
     SELECT {COLUMNS}, (SELECT large FROM size)
     FROM (SELECT * FROM owners LIMIT (SELECT CASE WHEN large THEN {SAMPLE_SIZE} END FROM size)) o,
          LATERAL (SELECT * FROM memory_passage p WHERE p.{{key}} = o.id AND {{passages}} OFFSET 0) p
 """
 _NAMES = "SELECT ARRAY[key, name]::text[] || aliases FROM memory_subject WHERE id = ANY(%(ids)s::uuid[])"
+#: No passage is marked with this, so none brings a vector.
+NO_MODEL = "-"
+
+# A model releases the interpreter's lock, so a query is embedded while its passages are read.
+_embedders = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="query-embedder")
 
 
 @dataclass(frozen=True)
@@ -38,9 +45,16 @@ class Ranking:
     semantic: bool
 
 
+@dataclass(frozen=True)
+class _Scan:
+    passages: Passages
+    #: They are only a sample, of a selection too large to read.
+    sampled: bool
+
+
 def rank_facts(selection: Selection, query: str, limit: int) -> Ranking:
     """Give the relevant facts, the strongest standing first. With no query, the newest of each standing."""
-    return _rank(fact_source(selection), query, limit)
+    return _rank(fact_source(selection, searching=bool(query.strip())), query, limit)
 
 
 def rank_episodes(caller: Caller, subject_ids: Sequence[UUID] | None, query: str, limit: int) -> Ranking:
@@ -53,11 +67,13 @@ def _rank(source: Source, query: str, limit: int) -> Ranking:
         return Ranking([], encoder is not None)
     if not query.strip():
         return Ranking(_newest(source, limit), encoder is not None)
-    named = fetch(_NAMES, {"ids": list(source.subject_ids)}) if source.subject_ids else []
+    embedding = _embedders.submit(encoder.query, query) if encoder else None
+    named = fetch_prepared(_NAMES, {"ids": list(source.subject_ids)}) if source.subject_ids else []
     question = read_question(query, [name for (names,) in named for name in names])
-    meaning = _meaning(encoder, query, question) if encoder else None
-    source.params["model"] = encoder.name if encoder and meaning else None
-    return Ranking(_search(source, question, meaning, limit), meaning is not None)
+    source.params["model"] = encoder.name if encoder else NO_MODEL
+    scan = _scan(source, question)
+    meaning = _meaning(encoder, embedding, question) if encoder and embedding else None
+    return Ranking(_search(source, scan, question, meaning, limit), meaning is not None)
 
 
 def _newest(source: Source, limit: int) -> list[Hit]:
@@ -65,10 +81,10 @@ def _newest(source: Source, limit: int) -> list[Hit]:
     return [Hit(id_, 0.0, {}) for (id_,) in fetch(sql, source.params)]
 
 
-def _meaning(encoder: Encoder, query: str, question: Question) -> Meaning | None:
+def _meaning(encoder: Encoder, embedding: Future[Floats], question: Question) -> Meaning | None:
     try:
         name = _name_vector(encoder, question.name) if question.name and not question.is_overview else None
-        return Meaning(encoder.query(query), name, encoder.baseline)
+        return Meaning(embedding.result(), name, encoder.baseline)
     except Exception as error:
         logger.warning("A query could not be embedded: %s", type(error).__name__)
         return None
@@ -79,35 +95,38 @@ def _name_vector(encoder: Encoder, name: str) -> Floats:
     return encoder.query(name)
 
 
-def _search(source: Source, question: Question, meaning: Meaning | None, limit: int) -> list[Hit]:
-    rows, large = _scan(source)
-    if not large:
-        return _score(source, rows, large, question, meaning, limit)
+def _search(
+    source: Source, scan: _Scan, question: Question, meaning: Meaning | None, limit: int
+) -> list[Hit]:
+    if not scan.sampled:
+        return _score(source, scan, question, meaning, limit)
     # Each standing is searched by itself, so that no crowd of guesses can push out an endorsed fact.
     hits: list[Hit] = []
     for tier in source.tiers:
         part = source.of_tier(tier)
-        sampled = all(row.tier == tier for row in rows)
-        found = (rows, large) if sampled else _scan(part)
-        hits += _score(part, *found, question, meaning, limit - len(hits))
+        is_sample_of_part = (scan.passages.rows.details["tier"] == tier).all()
+        hits += _score(
+            part, scan if is_sample_of_part else _scan(part, question), question, meaning, limit - len(hits)
+        )
         if len(hits) == limit:
             break
     return hits
 
 
-def _scan(source: Source) -> tuple[list[Row], bool]:
-    sql = _SCAN.format(owners=source.owners, key=source.key, passages=source.passages)
-    fetched = fetch_binary(sql, source.params)
-    return as_rows(fetched), bool(fetched and fetched[0][-1])
+def _scan(source: Source, question: Question) -> _Scan:
+    # One plan serves subjects of every size. Asking for the index's order keeps it off a scan of the table.
+    order = "ORDER BY subject_id" if "subjects" in source.params else ""
+    sql = _SCAN.format(owners=source.owners, order=order, key=source.key, passages=source.passages)
+    (fetched,) = fetch_prepared(sql, source.params)
+    return _Scan(Passages(as_rows(fetched), question), sampled=fetched[-1])
 
 
-def _score(
-    source: Source, rows: list[Row], large: bool, question: Question, meaning: Meaning | None, limit: int
-) -> list[Hit]:
-    if not rows:
+def _score(source: Source, scan: _Scan, question: Question, meaning: Meaning | None, limit: int) -> list[Hit]:
+    passages = scan.passages
+    if not passages.rows:
         return []
-    passages = Passages(rows, question)
-    background = passages.background()
-    if large:
+    if scan.sampled:
         passages, background = shortlist(source, question, meaning, passages, limit)
+    else:
+        background = passages.background()
     return best_hits(passages, question, meaning, background, limit)

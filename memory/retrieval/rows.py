@@ -1,25 +1,62 @@
-"""Reads passages for scoring."""
+"""Reads passages for scoring as a few long values, since a Python object for each costs more than scoring."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from django.db import connection
-from psycopg import Cursor
+import numpy as np
+from numpy.typing import NDArray
 
-from memory.retrieval.scoring import Row
+Floats = NDArray[np.floating[Any]]
 
-#: The columns of a `Row`, from an owner `o` and a passage `p`.
-COLUMNS = """uuid_send(o.id), o.tier, o.critical, o.entry, uuid_send(p.witness_id),
-    date_part('epoch', p.dated) / 86400, p.terms, p.cited_terms,
-    CASE WHEN p.model = %(model)s THEN halfvec_send(p.vector) END"""
+#: From owners `o` and their passages `p`. A passage has a vector once the current model has embedded it.
+COLUMNS = """
+    string_agg(
+        uuid_send(o.id) || uuid_send(coalesce(p.witness_id, '00000000-0000-0000-0000-000000000000'))
+        || int8send(p.id) || timestamptz_send(p.dated) || int4send(o.tier)
+        || boolsend(o.critical) || boolsend(p.model = %(model)s), ''),
+    string_agg(p.terms, '|'), string_agg(p.cited_terms, '|'),
+    string_agg(halfvec_send(p.vector), '') FILTER (WHERE p.model = %(model)s)"""
+#: The first of those values. `serial` is higher for a later passage, and `dated` is in microseconds.
+DETAILS = np.dtype(
+    [
+        ("owner", "V16"),
+        ("witness", "V16"),
+        ("serial", ">i8"),
+        ("dated", ">i8"),
+        ("tier", ">i4"),
+        ("critical", "?"),
+        ("embedded", "?"),
+    ]
+)
+NO_WITNESS = bytes(16)
+
+# Every big-endian half float, by its bits. Looking one up is several times quicker than NumPy's conversion.
+_HALF_FLOATS = np.arange(2**16, dtype=np.uint16).view(">f2").astype(np.float32)
+#: pgvector sends a vector's width ahead of it, in the space of this many elements.
+_HEADER = 2
 
 
-def fetch_binary(sql: str, params: Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    """Run a query in the binary protocol, which Django's cursors lack. Vectors as text are far slower."""
-    connection.ensure_connection()
-    with connection.wrap_database_errors, Cursor(connection.connection) as cursor:
-        return cursor.execute(sql.encode(), params, binary=True).fetchall()
+@dataclass(frozen=True)
+class Rows:
+    details: NDArray[np.void]
+    terms: list[str]
+    cited_terms: list[str]
+    #: One for each passage that is embedded.
+    vectors: Floats
+
+    def __len__(self) -> int:
+        return len(self.details)
 
 
-def as_rows(fetched: list[tuple[Any, ...]]) -> list[Row]:
-    return [Row._make(values[: len(Row._fields)]) for values in fetched]
+def as_rows(fetched: Sequence[Any]) -> Rows:
+    """Lay out the result of selecting `COLUMNS`."""
+    packed_details, terms, cited_terms, packed_vectors = fetched[:4]
+    details = np.frombuffer(packed_details or b"", DETAILS)
+    halves = _HALF_FLOATS.take(np.frombuffer(packed_vectors or b"", np.uint16))
+    return Rows(
+        details,
+        terms.split("|") if terms else [],
+        cited_terms.split("|") if cited_terms else [],
+        halves.reshape(details["embedded"].sum(), -1)[:, _HEADER:] if packed_vectors else halves,
+    )

@@ -1,23 +1,23 @@
 """How relevant each passage is to a question. Pure arithmetic, after every filter has been applied."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from datetime import timedelta
 from uuid import UUID
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.retrieval.question import Question
-
-Floats = NDArray[np.floating[Any]]
+from memory.retrieval.rows import NO_WITNESS, Floats, Rows
 
 #: The parts of a relevance, which add up to 1 at most. The last two only settle near ties.
-MEANING_WEIGHT = 0.68
-KEYWORD_WEIGHT = 0.29
+MEANING_WEIGHT = 0.65
+KEYWORD_WEIGHT = 0.32
 RECENCY_WEIGHT = 0.01
 SALIENCE_WEIGHT = 0.02
-RECENCY_HALF_LIFE_DAYS = 180
+RECENCY_HALF_LIFE = timedelta(days=180)
 #: Further independent witnesses than this add no salience.
 ENOUGH_WITNESSES = 3
 
@@ -36,21 +36,6 @@ RELATED_WITH_KEYWORD = 0.2
 ENOUGH_KEYWORDS = 0.5
 
 
-class Row(NamedTuple):
-    """A passage, with what ranking needs to know of the fact or episode that it belongs to."""
-
-    id: bytes
-    tier: int
-    critical: bool
-    entry: int
-    witness: bytes | None
-    day: float
-    terms: str
-    cited_terms: str
-    #: In pgvector's binary form. None until the current model has embedded it.
-    vector: bytes | None
-
-
 @dataclass(frozen=True)
 class Hit:
     id: UUID
@@ -67,6 +52,11 @@ class Meaning:
     #: The cosine that this model gives to unrelated texts.
     baseline: float
 
+    @property
+    def topic(self) -> Floats:
+        """The query with the name's direction taken out."""
+        return self.query if self.name is None else unit(self.query - (self.query @ self.name) * self.name)
+
 
 @dataclass(frozen=True)
 class Background:
@@ -80,20 +70,25 @@ class Background:
 
 
 class Passages:
-    """Rows laid out as arrays, with each of the question's keywords counted in each."""
+    """All that can be worked out of the rows before the question's vector is ready."""
 
-    def __init__(self, rows: Sequence[Row], question: Question) -> None:
+    def __init__(self, rows: Rows, question: Question) -> None:
         self.rows = rows
-        own, cited = [row.terms for row in rows], [row.cited_terms for row in rows]
+        own, cited = rows.terms, rows.cited_terms
         self.counts = np.zeros((len(question.keywords), len(rows)), np.float32)
         for counts, keyword in zip(self.counts, question.keywords, strict=True):
-            counts += _holding(own, keyword.forms)
-            counts += _holding(cited, keyword.forms)
+            in_own, in_cited = _holding(own, keyword.forms), _holding(cited, keyword.forms)
+            # One message can support several facts. A word that one of them took up belongs to that one.
+            taken = {cited[index] for index in np.flatnonzero(in_own & in_cited)}
+            for index in np.flatnonzero(in_cited & ~in_own) if taken else ():
+                in_cited[index] = cited[index] not in taken
+            counts += in_own
+            counts += in_cited
         self.lengths = np.array(
-            [row.terms.count(" ") + row.cited_terms.count(" ") for row in rows], np.float32
+            [a.count(" ") + b.count(" ") for a, b in zip(own, cited, strict=True)], np.float32
         )
-        self.embedded = np.array([row.vector is not None for row in rows], bool)
-        self.vectors = unpack([row.vector for row in rows if row.vector is not None])
+        self.embedded, self.vectors = rows.details["embedded"], rows.vectors
+        self.recency, self.salience = _recency(rows), _salience(rows)
 
     def background(self) -> Background:
         embedded = len(self.vectors)
@@ -105,24 +100,18 @@ class Passages:
         )
 
 
-def unpack(vectors: Sequence[bytes]) -> Floats:
-    """Read halfvecs as PostgreSQL sends them: a four-byte header, then big-endian half floats."""
-    if not vectors:
-        return np.zeros((0, 0), np.float32)
-    return np.frombuffer(b"".join(vectors), ">f2").reshape(len(vectors), -1)[:, 2:].astype(np.float32)
-
-
 def unit(vector: Floats) -> Floats:
     return vector / np.float32(max(float(np.linalg.norm(vector)), 1e-6))
 
 
-def distinctive(query: Floats, background: Background) -> Floats:
+def distinctive(meaning: Meaning, background: Background) -> Floats:
     """The query less what it shares with the passages at large, such as a name or a manner of speaking."""
-    mean = background.mean
+    query, mean = meaning.query, background.mean
     if mean is None:
-        return query
+        return meaning.topic
     shared = min(max(float(query @ mean) / max(float(mean @ mean), 1e-6), 0.0), 1.0)
-    return unit(query - np.float32(shared * background.size / (background.size + HALF_TRUSTED_MEAN)) * mean)
+    apart = unit(query - np.float32(shared * background.size / (background.size + HALF_TRUSTED_MEAN)) * mean)
+    return apart if meaning.name is None else unit(apart + meaning.topic)
 
 
 def keyword_weights(question: Question, background: Background) -> Floats:
@@ -140,26 +129,23 @@ def best_hits(
     passages: Passages, question: Question, meaning: Meaning | None, background: Background, limit: int
 ) -> list[Hit]:
     """Give the facts or episodes above the relevance floor: by tier, then best passage, then newest."""
-    rows = passages.rows
+    details = passages.rows.details
     relevant = _above_floor(passages, question, meaning)
     if not relevant.any():
         return []
-    days = np.array([row.day for row in rows])
-    # Against the newest passage and not the clock, so that the same question gets the same answer tomorrow.
-    recency = 0.5 ** ((days.max() - days) / RECENCY_HALF_LIFE_DAYS)
     parts = {
         "meaning": MEANING_WEIGHT * _closeness(passages, meaning, background),
         "keywords": KEYWORD_WEIGHT * _bm25(passages, question, background),
-        "recency": RECENCY_WEIGHT * recency,
-        "salience": SALIENCE_WEIGHT * _salience(rows),
+        "recency": RECENCY_WEIGHT * passages.recency,
+        "salience": SALIENCE_WEIGHT * passages.salience,
     }
     totals = np.sum(list(parts.values()), axis=0)
-    order = np.lexsort(([-row.entry for row in rows], -totals.round(6), [row.tier for row in rows]))
+    order = np.lexsort((-details["serial"], -totals.round(6), details["tier"]))
     hits: dict[bytes, Hit] = {}
     for index in order[relevant[order]]:
         if len(hits) == limit:
             break
-        if (owner := rows[index].id) not in hits:
+        if (owner := details["owner"][index].tobytes()) not in hits:
             explained = {name: round(float(values[index]), 4) for name, values in parts.items()}
             hits[owner] = Hit(UUID(bytes=owner), round(float(totals[index]), 4), explained)
     return list(hits.values())
@@ -182,18 +168,27 @@ def _bm25(passages: Passages, question: Question, background: Background) -> Flo
 def _closeness(passages: Passages, meaning: Meaning | None, background: Background) -> Floats:
     closeness = np.zeros(len(passages.rows), np.float32)
     if meaning and len(passages.vectors):
-        closeness[passages.embedded] = passages.vectors @ distinctive(meaning.query, background)
+        closeness[passages.embedded] = passages.vectors @ distinctive(meaning, background)
     return closeness.clip(0, 1)
 
 
-def _salience(rows: Sequence[Row]) -> Floats:
-    witnesses: dict[bytes, set[bytes]] = {}
-    for row in rows:
-        if row.witness:
-            witnesses.setdefault(row.id, set()).add(row.witness)
-    support = np.array([len(witnesses.get(row.id, ())) for row in rows], np.float32)
-    further = (support.clip(1, ENOUGH_WITNESSES) - 1) / (ENOUGH_WITNESSES - 1)
-    salience: Floats = (further + np.array([row.critical for row in rows], np.float32)) / 2
+def _recency(rows: Rows) -> Floats:
+    # Against the newest passage and not the clock, so that the same question gets the same answer tomorrow.
+    dated = rows.details["dated"]
+    recency: Floats = 0.5 ** (
+        (dated.max(initial=0) - dated) / (RECENCY_HALF_LIFE / timedelta(microseconds=1))
+    )
+    return recency
+
+
+def _salience(rows: Rows) -> Floats:
+    owners, witnesses = rows.details["owner"].tolist(), rows.details["witness"].tolist()
+    further = np.zeros(len(rows), np.float32)
+    if len(set(owners)) < len(owners):
+        pairs = set(zip(owners, witnesses, strict=True))
+        support = Counter(owner for owner, witness in pairs if witness != NO_WITNESS)
+        further[:] = [support[owner] - 1 for owner in owners]
+    salience: Floats = ((further / (ENOUGH_WITNESSES - 1)).clip(0, 1) + rows.details["critical"]) / 2
     return salience
 
 
@@ -222,6 +217,5 @@ def _topical_cosines(vectors: Floats, meaning: Meaning) -> Floats:
     """Cosines with the query. Sentences that share only a name are close, so its direction is left out."""
     if meaning.name is None:
         return (vectors @ meaning.query - np.float32(meaning.baseline)) / np.float32(1 - meaning.baseline)
-    topic = unit(meaning.query - (meaning.query @ meaning.name) * meaning.name)
-    cosines: Floats = vectors @ topic / np.sqrt(np.maximum(1 - (vectors @ meaning.name) ** 2, 1e-3))
+    cosines: Floats = vectors @ meaning.topic / np.sqrt(np.maximum(1 - (vectors @ meaning.name) ** 2, 1e-3))
     return cosines

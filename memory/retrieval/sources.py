@@ -13,13 +13,16 @@ _STANDINGS = "ARRAY[" + ", ".join(f"'{status}'" for status in LIVE) + "]"
 _FACT_TIER = f"""coalesce(CASE WHEN {IN_FORCE} THEN array_position({_STANDINGS}, s.standing::text) END,
     {len(LIVE) + 1})"""
 
+_FACTS = """
+    SELECT s.fact_id AS id, s.subject_id, {tier} AS tier, s.standing, s.critical, f.entry
+    FROM {{table}} s, {fact} f WHERE {where}"""
 # OFFSET 0 keeps a lookup by key. The planner would otherwise hash a whole table that it thinks is small,
 # and a subject's cost would grow with its workspace.
-_FACTS = """
-    SELECT s.fact_id AS id, {tier} AS tier, s.critical, f.entry
-    FROM memory_factstate s, LATERAL (SELECT * FROM memory_fact WHERE id = s.fact_id OFFSET 0) f
-    WHERE {where}"""
-_EPISODES = "SELECT e.id, 1 AS tier, false AS critical, e.entry FROM memory_episode e WHERE {where}"
+_FACT = "LATERAL (SELECT * FROM memory_fact WHERE id = s.fact_id OFFSET 0)"
+# Unless a filter is about the fact itself, all that is asked of it is that it has not been erased. An erased
+# fact has no passages, so a search can spare itself a lookup for each.
+_ANY_FACT = "(SELECT ''::bytea AS salt, 0 AS entry)"
+_EPISODES = "SELECT e.id, e.subject_id, 1 AS tier, false AS critical, e.entry FROM {{table}} e WHERE {where}"
 _ONLY_CITED_WITHIN_GRANT = """(
     SELECT bool_and(f.domain_id = ANY(%(domains)s::uuid[]))
     FROM memory_evidence v JOIN memory_fact f ON f.id = v.fact_id WHERE v.episode_id = e.id)"""
@@ -27,8 +30,11 @@ _ONLY_CITED_WITHIN_GRANT = """(
 
 @dataclass(frozen=True)
 class Source:
-    #: A query for the facts or episodes that may be returned: `id`, `tier`, `critical` and `entry`.
-    owners: str
+    #: A query of `{table}` for what may be returned: `id`, `tier`, `critical` and, to list by, `entry`.
+    query: str
+    table: str
+    #: The table's column that holds that id.
+    column: str
     #: The column of a passage that holds such an id.
     key: str
     #: Which of their passages, as `p`, may be matched.
@@ -38,11 +44,27 @@ class Source:
     subject_ids: Sequence[UUID] | None
     tiers: Sequence[int]
 
+    @property
+    def owners(self) -> str:
+        """The query for all that may be returned."""
+        return self.query.replace("{table}", self.table)
+
+    @property
+    def owner(self) -> str:
+        """The query for the owner of the passage `p`, if it may be returned."""
+        by_key = f"(SELECT * FROM {self.table} WHERE {self.column} = p.{self.key} OFFSET 0)"
+        return self.query.replace("{table}", by_key)
+
     def of_tier(self, tier: int) -> "Source":
-        return replace(self, owners=f"SELECT * FROM ({self.owners}) o WHERE tier = {tier:d}", tiers=[tier])
+        if len(self.tiers) == 1:
+            return self
+        # The standing says the same as the tier, in a form that an index can use.
+        standing = f" AND standing = '{LIVE[tier - 1]}'" if tier <= len(LIVE) else ""
+        query = f"SELECT * FROM ({self.query}) o WHERE tier = {tier:d}{standing}"
+        return replace(self, query=query, tiers=[tier])
 
 
-def fact_source(selection: Selection) -> Source:
+def fact_source(selection: Selection, *, searching: bool) -> Source:
     where, params = selection.where()
     # An episode may be cited from another domain too, so a caller limited to domains matches on facts alone.
     passages = "NOT p.covered" if selection.caller.domain_ids is None else "p.episode_id IS NULL"
@@ -51,8 +73,15 @@ def fact_source(selection: Selection) -> Source:
     tiers = [tier for tier, status in enumerate(LIVE, start=1) if status in selection.statuses]
     if selection.upcoming or len(tiers) < len(set(selection.statuses)):
         tiers.append(len(LIVE) + 1)
-    owners = _FACTS.format(tier=_FACT_TIER, where=where)
-    return Source(owners, "fact_id", passages, params, selection.subject_ids, tiers)
+    about_facts = any(
+        each is not None for each in (selection.epistemic, selection.origins, selection.exclude_origins)
+    )
+    owners = _FACTS.format(
+        tier=_FACT_TIER, fact=_ANY_FACT if searching and not about_facts else _FACT, where=where
+    )
+    return Source(
+        owners, "memory_factstate", "fact_id", "fact_id", passages, params, selection.subject_ids, tiers
+    )
 
 
 def episode_source(caller: Caller, subject_ids: Sequence[UUID] | None) -> Source:
@@ -68,4 +97,4 @@ def episode_source(caller: Caller, subject_ids: Sequence[UUID] | None) -> Source
     if caller.is_agent:
         clauses.append("NOT e.steering")
     owners = _EPISODES.format(where=" AND ".join(clauses))
-    return Source(owners, "episode_id", "p.fact_id IS NULL", params, subject_ids, [1])
+    return Source(owners, "memory_episode", "id", "episode_id", "p.fact_id IS NULL", params, subject_ids, [1])
