@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from memory.enums import ENDED, Status
 from memory.reading.fact_view import FactView
+from memory.reading.lineage import Testimony
 from memory.rules import load_rule
 
 _STANDING = {
@@ -35,8 +36,8 @@ def standing(fact: FactView, *, plain: bool = False) -> str:
     return _STANDING[fact.status][2 if plain else 1]
 
 
-def writer(fact: FactView) -> str:
-    return fact.origin.partition(":")[2]
+def writer(written: FactView | Testimony) -> str:
+    return written.origin.partition(":")[2]
 
 
 def enforcement(fact: FactView) -> str:

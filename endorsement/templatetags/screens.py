@@ -1,5 +1,7 @@
 """The parts that every screen is built from: `{% load screens %}`."""
 
+import json
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
@@ -9,16 +11,22 @@ from django.template.context import Context
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 
 from endorsement.screens import words
+from endorsement.screens.excerpts import around_terms, in_context, with_terms
+from endorsement.screens.fields import is_household
 from endorsement.screens.gate import caller_of
 from endorsement.screens.hidden import reveal
 from endorsement.screens.navigation import places
+from endorsement.screens.outcomes import take_outcomes
 from memory import dates
-from memory.enums import Role
 from memory.reading.fact_view import FactView
 
 register = template.Library()
+
+#: Characters of a label that tell one check from another in a list.
+_GLANCE = 80
 
 
 @register.filter
@@ -57,6 +65,52 @@ def _time(moment: datetime, text: str) -> SafeString:
 
 register.filter(words.look)
 register.filter(words.writer)
+register.filter(words.enforcement)
+register.filter(in_context)
+register.filter(around_terms)
+register.filter(with_terms)
+
+
+@register.filter
+def as_text(value: object) -> str:
+    """A value of an agent's metadata, which may be any JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@register.filter
+def standing(fact: FactView, plain: bool) -> str:
+    return words.standing(fact, plain=plain)
+
+
+@register.filter
+def planned(request: Mapping[str, Any] | None) -> str:
+    """What a check was about, from its receipt."""
+    items = (request or {}).get("items") or []
+    if not items:
+        return "something"
+    first, food = items[0], items[0].get("ingredients") or ""
+    details = ", ".join(f"{name} {as_text(value)}" for name, value in (first.get("fields") or {}).items())
+    said = first.get("name") or (food if isinstance(food, str) else ", ".join(food)) or details or first["id"]
+    return f"“{Truncator(said).chars(_GLANCE)}”" + (f" and {len(items) - 1} more" if items[1:] else "")
+
+
+@register.filter
+def pairs(mapping: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    # In a template, `.items` would find a writer's own key of that name first.
+    return list(mapping.items())
+
+
+@register.inclusion_tag("parts/outcomes.html", takes_context=True)
+def outcomes(context: Context) -> dict[str, Any]:
+    request = context.get("request")
+    caller = caller_of(request) if request else None
+    if request is None or caller is None:
+        return {}
+    return {
+        "outcomes": take_outcomes(request, caller),
+        "here": request.get_full_path(),
+        "in_queue": context.get("in_queue"),
+    }
 
 
 @register.inclusion_tag("parts/masthead.html", takes_context=True)
@@ -78,15 +132,22 @@ def masthead(context: Context, section: str = "") -> dict[str, Any]:
 
 @register.inclusion_tag("parts/fact.html", takes_context=True)
 def fact_card(
-    context: Context, fact: FactView, *, about: bool = True, link: bool = True, actions: bool = False
+    context: Context,
+    fact: FactView,
+    *,
+    about: bool = True,
+    link: bool = True,
+    actions: bool = False,
+    query: str = "",
 ) -> dict[str, Any]:
     request = context["request"]
     caller = caller_of(request)
-    plain = caller is not None and caller.actor.role == Role.MEMBER
+    plain = caller is not None and is_household(caller)
     return {
         "fact": fact,
         "about": about,
         "link": link,
+        "sentence": with_terms(fact.text or "", query) if query else reveal(fact.text or ""),
         "plain": plain,
         "standing": words.standing(fact, plain=plain),
         "enforcement": words.enforcement(fact),
@@ -100,6 +161,7 @@ def pager(context: Context, following: object, name: str = "after", label: str =
     """Links to the first page and to the next, keeping the other parameters."""
     request = context["request"]
     query = request.GET.copy()
+    query.pop("item", None)
     later = query.pop(name, None)
     first = f"{request.path}?{query.urlencode()}" if later else ""
     query[name] = str(following)

@@ -1,7 +1,5 @@
 // Small comforts for every page. Each page works without them.
 
-document.documentElement.classList.add("scripted");
-
 function focusWhatChanged() {
   const wanted = document.querySelector("[data-focus]");
   wanted?.removeAttribute("data-focus");

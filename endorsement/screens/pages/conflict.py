@@ -1,0 +1,96 @@
+"""Rival claims side by side, and a person's resolution of them."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django_htmx.http import replace_url
+
+from endorsement.actions.resolve import resolve
+from endorsement.screens.fields import is_household
+from endorsement.screens.gate import FORM, POST, from_htmx, screen
+from endorsement.screens.inputs import add_refusal, way_back
+from endorsement.screens.review.resolution import OUTCOME_NAMES, ResolveForm, hearing, preview
+from memory.access import Caller, Permission
+from memory.errors import Clash, Invalid
+from memory.reading.conflicts import ConflictView, get_conflict, visible_conflicts
+
+
+@screen(Permission.REVIEW, FORM)
+def conflict(request: HttpRequest, caller: Caller, conflict_id: UUID) -> HttpResponse:
+    found = get_conflict(caller, conflict_id)
+    if request.method != "POST":
+        return _show(request, caller, found)
+    caller.require(Permission.DECIDE)
+    form = ResolveForm(found, request.POST)
+    valid = form.is_valid()
+    if form.cleaned_data.get("version", found.version) != found.version:
+        return _stale(request, caller, conflict_id)
+    if not valid or request.POST.get("verb") == "preview":
+        return _show(request, caller, found, form, 200 if valid else 400)
+    answers, resolution = form.cleaned_data, form.resolution
+    try:
+        if form.to_check and not form.is_checked:
+            raise Invalid("", "Check the fact that this would endorse, then tick the box below.")
+        state = resolve(
+            caller,
+            conflict_id,
+            answers["version"],
+            resolution,
+            reason=answers["reason"],
+            ends_rules=answers["ends_rules"],
+        )
+    except (Invalid, Clash) as refusal:
+        if refusal.code == "stale":
+            return _stale(request, caller, conflict_id)
+        if refusal.code == "ends_rules":
+            form.add_error(None, "This would end a rule that is enforced now. Tick it below to go on.")
+        else:
+            add_refusal(form, refusal)
+        return _show(request, caller, found, form, refusal.status)
+    said = OUTCOME_NAMES[resolution.outcome]
+    done = f"You said that {said}. A second person must agree." if state.open else f"Resolved: {said}."
+    messages.success(request, done)
+    return redirect(way_back(request, request.path))
+
+
+@screen(Permission.DECIDE, POST)
+def conflict_preview(request: HttpRequest, caller: Caller, conflict_id: UUID) -> HttpResponse:
+    form = ResolveForm(get_conflict(caller, conflict_id), request.POST)
+    return render(request, "review/preview.html", {"form": form, "preview": preview(caller, form)})
+
+
+def _stale(request: HttpRequest, caller: Caller, conflict_id: UUID) -> HttpResponse:
+    found, typed = get_conflict(caller, conflict_id), request.POST.copy()
+    typed["version"] = str(found.version)
+    form = ResolveForm(found, typed)
+    form.errors.clear()
+    return _show(request, caller, found, form, 409, stale=True)
+
+
+def _show(
+    request: HttpRequest,
+    caller: Caller,
+    found: ConflictView,
+    form: ResolveForm | None = None,
+    status: int = 200,
+    *,
+    stale: bool = False,
+) -> HttpResponse:
+    home = "household" if is_household(caller) else "queue"
+    context = hearing(caller, found, form) | {
+        "next": way_back(request, ""),
+        "back": reverse(home) + "?tab=conflicts" * (home == "queue"),
+        "in_queue": from_htmx(request),
+        "section": home,
+        "change": visible_conflicts(caller).get(conflict=found.id) if stale else None,
+    }
+    return replace_url(render(request, "review/conflict_page.html", context, status=status), False)
+
+
+urlpatterns = [
+    path("conflicts/<uuid:conflict_id>", conflict, name="conflict"),
+    path("conflicts/<uuid:conflict_id>/preview", conflict_preview, name="conflict-preview"),
+]

@@ -1,0 +1,74 @@
+"""Decisions that need no screen of their own: several routine ones at once, and Undo."""
+
+from collections.abc import Callable
+from urllib.parse import parse_qsl, urlencode, urlsplit
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+
+from endorsement.actions.endorse import endorse
+from endorsement.actions.revoke import reject
+from endorsement.actions.undo import undo
+from endorsement.screens.gate import POST, screen
+from endorsement.screens.inputs import PAGE_SIZE, way_back
+from endorsement.screens.outcomes import Refused, announce
+from endorsement.screens.review.risk import is_routine
+from memory.access import Caller, Permission
+from memory.errors import Invalid, Refusal
+from memory.models import FactState
+from memory.reading.fact_view import FactView
+from memory.reading.facts import load_facts
+from memory.reading.viewpoint import Viewpoint
+
+_Decision = Callable[[Caller, UUID, int], FactState]
+_VERBS: dict[str, _Decision] = {"endorse": endorse, "reject": reject}
+
+
+@screen(Permission.DECIDE, POST)
+def decide_several(request: HttpRequest, caller: Caller) -> HttpResponse:
+    shown = dict(map(_item, request.POST.getlist("item")))
+    decide = _VERBS.get(request.POST.get("verb", ""))
+    if decide is None or not 0 < len(shown) <= PAGE_SIZE:
+        raise Invalid("", f"Select from 1 to {PAGE_SIZE} routine proposals, then endorse or reject them.")
+    facts = load_facts(Viewpoint.of(caller), shown)
+    announce(request, [_attempt(decide, caller, fact, shown[fact.id]) for fact in facts])
+    return redirect(way_back(request, reverse("queue")))
+
+
+@screen(Permission.DECIDE, POST)
+def undo_decision(request: HttpRequest, caller: Caller) -> HttpResponse:
+    state = undo(caller, *_item(request.POST.get("item", "")))
+    announce(request, [state])
+    back = urlsplit(way_back(request, reverse("fact", args=[state.fact_id])))
+    if back.path == reverse("queue"):
+        back = back._replace(query=urlencode(dict(parse_qsl(back.query)) | {"item": state.fact_id}))
+    return redirect(back.geturl())
+
+
+def _attempt(decide: _Decision, caller: Caller, fact: FactView, version: int) -> FactState | Refused:
+    # A fact that becomes critical gets a new version, so this check still holds under the action's lock.
+    if fact.version != version:
+        return Refused(fact.id, "stale")
+    if not is_routine(fact):
+        return Refused(fact.id, "not_routine")
+    try:
+        return decide(caller, fact.id, version)
+    except Refusal as refusal:
+        return Refused(fact.id, refusal.code)
+
+
+def _item(text: str) -> tuple[UUID, int]:
+    """A fact's id and the version that was shown."""
+    id_, _, version = text.partition(":")
+    try:
+        return UUID(id_), int(version)
+    except ValueError:
+        raise Invalid("", "That form could not be read. Reload the page and try again.") from None
+
+
+urlpatterns = [
+    path("review/several", decide_several, name="decide-several"),
+    path("review/undo", undo_decision, name="undo"),
+]

@@ -1,0 +1,93 @@
+"""Runs a recall, a search and a check, to show what an agent would get."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from endorsement.screens.excerpts import with_phrases
+from endorsement.screens.fields import Paragraph, SubjectField
+from endorsement.screens.gate import FORM, screen
+from memory.access import Caller, Permission
+from memory.errors import Forbidden
+from memory.reading.check import Planned, check
+from memory.reading.recall import Question, recall
+from memory.reading.search import Search, search
+
+_DETAIL = re.compile(r"([^:=]+)[:=](.*)")
+_DECISIONS = {
+    "block": "This breaks a rule, and must not go ahead.",
+    "unknown": "The check cannot tell, so this must not be treated as safe.",
+    "warn": "This may go ahead, with a warning.",
+    "allow": "This breaks no endorsed rule.",
+}
+_ANSWERS = {
+    "known": ("good", "The best match is endorsed."),
+    "hedged": ("warn", "The best match has support, but nobody has endorsed it."),
+    "contested": ("bad", "The best match is contradicted, and a person has yet to decide."),
+    "insufficient": ("", "Nothing that an agent may rely on answers this."),
+}
+
+
+class Trial(forms.Form):
+    query = forms.CharField(
+        label="Question",
+        required=False,
+        max_length=4000,
+        widget=forms.TextInput({"placeholder": "What can they eat?"}),
+    )
+    strict = forms.BooleanField(label="Recall endorsed facts only", required=False)
+    ingredients = Paragraph("Ingredients", "A list, or the words on a label.", rows=3, most=20_000)
+    details = Paragraph("Other details", "One a line, such as “minutes: 40”.")
+
+    def __init__(self, caller: Caller, data: Any, subject: str) -> None:
+        super().__init__(data, initial={"subject": subject})
+        self.fields["subject"] = SubjectField(caller, "Subject", required=True)
+
+    def clean_details(self) -> dict[str, str]:
+        found = {}
+        for line in filter(str.strip, self.cleaned_data["details"].splitlines()):
+            if not (pair := _DETAIL.fullmatch(line.strip())):
+                raise forms.ValidationError("Write each line as a name, a colon and a value.")
+            found[pair[1].strip()] = pair[2].strip()
+        return found
+
+
+@screen(Permission.READ, FORM)
+def try_it(request: HttpRequest, caller: Caller) -> HttpResponse:
+    # A POST, because a recall or a check leaves a receipt.
+    form = Trial(caller, request.POST if request.method == "POST" else None, request.GET.get("subject", ""))
+    if not form.is_valid():
+        return render(request, "records/try_it.html", {"form": form}, status=400 if form.is_bound else 200)
+    asked = form.cleaned_data
+    keys, query = [asked["subject"].key], asked["query"]
+    context: dict[str, Any] = {"form": form, "query": query, "subject": asked["subject"]}
+    checking = asked["ingredients"] or asked["details"]
+    if checking:
+        context |= _check(caller, keys, Planned("1", "", asked["ingredients"] or None, asked["details"]))
+    if query or not checking:
+        recalled = recall(caller, Question(keys, query, strict=asked["strict"]))
+        found = search(caller, Search(query, keys, episodes=bool(query)))
+        context |= {"recalled": recalled, "answer": _ANSWERS[recalled.answer], "found": found}
+    return render(request, "records/try_it.html", context)
+
+
+def _check(caller: Caller, keys: list[str], planned: Planned) -> dict[str, Any]:
+    try:
+        checked = check(caller, keys, [planned])
+    except Forbidden:
+        return {"check_refused": True}
+    (item,) = checked.items
+    matched = [breach.matched or "" for breach in item.violations]
+    return {
+        "checked": checked,
+        "item": item,
+        "meaning": _DECISIONS[checked.decision],
+        "label": with_phrases(str(planned.ingredients or ""), matched),
+    }
+
+
+urlpatterns = [path("try", try_it, name="try-it")]

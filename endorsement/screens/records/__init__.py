@@ -1,0 +1,1 @@
+"""What the screens about a subject or a fact read and ask."""

@@ -1,0 +1,1 @@
+"""What the queue, the proposal and the conflict screens read and ask."""

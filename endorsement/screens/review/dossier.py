@@ -1,0 +1,149 @@
+"""What a person should have before them when deciding on a fact."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest
+from django.utils.safestring import SafeString
+
+from endorsement.screens.events import did
+from endorsement.screens.excerpts import difference
+from endorsement.screens.fields import is_household
+from endorsement.screens.review.consequence import of_endorsing
+from endorsement.screens.review.endorse_form import EndorseForm
+from endorsement.screens.review.risk import is_overdue, is_steering, is_suspicious
+from memory.access import Caller
+from memory.enums import LIVE, Review, Stance, Status
+from memory.models import Domain
+from memory.reading.fact_view import FactView
+from memory.reading.facts import load_facts
+from memory.reading.lineage import Event, Testimony, evidence_of, history
+from memory.reading.listing import visible_states
+from memory.reading.selection import Selection
+from memory.reading.viewpoint import Viewpoint
+from memory.retrieval.ranking import rank_facts
+from memory.retrieval.terms import terms
+from memory.sameness import attribute_key
+
+#: More than this is not read. The fact's own page has the rest.
+MOST_SHOWN = 3
+_MOST_LOOKED_AT = 100
+_AGAINST = (Status.REJECTED, Status.REVOKED)
+_WHY = {
+    Review.DECIDED_BEFORE: "Someone decided against this before. It is back because of new evidence.",
+    Review.CHALLENGED: "There is new evidence against this. It stays in use until a person decides.",
+    Review.PREMISE_WITHDRAWN: "A fact that this rests on no longer stands.",
+    Review.RECHECK: "It is time to check that this is still true.",
+    Review.RULE_ENDING: "This rule ends soon. After that, checks stop enforcing it.",
+}
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    fact: FactView
+    #: From its words to the proposal's, if the proposal would take its place.
+    difference: SafeString | None
+
+
+def dossier(
+    request: HttpRequest, caller: Caller, fact: FactView, form: EndorseForm | None = None
+) -> dict[str, Any]:
+    """The context of review/proposal.html."""
+    viewpoint, plain = Viewpoint.of(caller), is_household(caller)
+    authority = caller.may_decide(fact.subject_id, fact.domain_id)
+    decidable = fact.status in (*LIVE, *_AGAINST, Status.EXPIRED)
+    form = form or (EndorseForm(caller, fact) if authority and decidable else None)
+    events, evidence = history(caller, fact), testimony(caller, fact)
+    against = [
+        event
+        for event in events
+        if event.standing in _AGAINST and event.event in ("fact.rejected", "fact.revoked")
+    ]
+    context = {
+        "fact": fact,
+        "plain": plain,
+        "authority": authority,
+        "form": form if decidable else None,
+        "typed": form if not decidable else None,
+        "why": _WHY.get(Review(fact.review)) if fact.review else None,
+        "overdue": is_overdue(fact),
+        "steering": is_steering(fact),
+        "suspicious": is_suspicious(fact),
+        "evidence": evidence[:MOST_SHOWN],
+        "more_evidence": len(evidence) > MOST_SHOWN,
+        "known": _known(viewpoint, fact),
+        "turned_down": _turned_down(viewpoint, fact),
+        "refusals": [(event, did(event.event, plain=plain)) for event in against[-MOST_SHOWN:]],
+        "premises": load_facts(viewpoint, fact.derived_from[:MOST_SHOWN]),
+        "two_people": Domain.objects.get(id=fact.domain_id).approvals > 1,
+        "may_reject": fact.standing != Status.ENDORSED and (fact.in_review or fact.status in LIVE),
+        "may_keep": fact.status in LIVE
+        and not (fact.status == Status.ENDORSED or fact.critical or fact.contested or is_suspicious(fact)),
+        "correcting": "correct" in request.GET,
+    }
+    if form and decidable:
+        context |= foreseen(caller, fact, form)
+        context["correcting"] = context["correcting"] or form.is_correcting
+    return context
+
+
+def foreseen(caller: Caller, fact: FactView, form: EndorseForm) -> dict[str, Any]:
+    """The context of review/consequence.html."""
+    if form.is_bound and form.endorsing:
+        _ = form.errors
+        answered = not form.rule_is_open
+    else:
+        answered = not form.asks_rule or form.initial.get("rule_type") == "none" or "level" in form.initial
+    consequence = of_endorsing(caller, fact, form.changes, form.who, answered=answered)
+    return {"consequence": consequence, "form": form, "plain": is_household(caller)}
+
+
+def testimony(caller: Caller, fact: FactView) -> list[Testimony]:
+    """Evidence against it first, since that is what a reader would most regret missing."""
+    given = [each for each in evidence_of(caller, fact, _MOST_LOOKED_AT) if each.episode or each.quote]
+    return sorted(given, key=lambda each: each.stance != Stance.CONTRADICTS)
+
+
+def last_change(caller: Caller, fact: FactView) -> tuple[Event, str] | None:
+    """The event that brought the fact to its version, and what its actor did."""
+    for event in history(caller, fact):
+        if event.version == fact.version:
+            return event, did(event.event, plain=is_household(caller))
+    return None
+
+
+def _known(viewpoint: Viewpoint, fact: FactView) -> list[Neighbour]:
+    caller, key = viewpoint.caller, attribute_key(fact.attribute or "")
+    named = [id_ for id_ in (fact.corrects, fact.replaces) if id_]
+    ruled = Q(fact__rule__isnull=False) if fact.allergens or fact.rule else Q(pk=None)
+    same = Q(fact__attribute_key=key) if key else ruled
+    endorsed = visible_states(caller).filter(standing=Status.ENDORSED, corrected=False)
+    alike = endorsed.filter(same, fact__subject=fact.subject_id).exclude(valid_until__lte=viewpoint.now)
+    selection = Selection(caller, [fact.subject_id], [Status.ENDORSED], viewpoint.now)
+    near = [hit.id for hit in rank_facts(selection, _topic(fact), MOST_SHOWN).hits] if _topic(fact) else []
+    ids = [*named, *alike.values_list("fact", flat=True)[: MOST_SHOWN + 1], *near]
+    found = []
+    for other in load_facts(viewpoint, [id_ for id_ in ids if id_ != fact.id]):
+        rival = other.id in named or {each.id for each in other.conflicts} & {
+            each.id for each in fact.conflicts
+        }
+        if other.status == Status.ENDORSED:
+            found.append(Neighbour(other, difference(other.text or "", fact.text or "") if rival else None))
+    return found[:MOST_SHOWN]
+
+
+def _turned_down(viewpoint: Viewpoint, fact: FactView) -> list[FactView]:
+    """Earlier claims in much the same words. An exact repeat is this fact itself."""
+    states = visible_states(viewpoint.caller).filter(subject=fact.subject_id, standing__in=_AGAINST)
+    recent = (
+        states.exclude(fact=fact.id).order_by("-entry").values_list("fact", "fact__text")[:_MOST_LOOKED_AT]
+    )
+    wanted = set(terms(_topic(fact)))
+    alike = [id_ for id_, text in recent if len(wanted & set(terms(text))) * 2 > len(wanted)]
+    return load_facts(viewpoint, alike[:MOST_SHOWN])
+
+
+def _topic(fact: FactView) -> str:
+    """Its words without the subject's name, which every fact about them shares."""
+    return (fact.text or "").replace(fact.subject_name, " ").strip()

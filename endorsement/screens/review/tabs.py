@@ -1,0 +1,84 @@
+"""The queue's lists. Each walks an index from a position and counts to a bound, so size does not slow it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, UUIDField
+from django.utils import timezone
+
+from endorsement.screens.events import DECISIONS
+from endorsement.screens.inputs import PAGE_SIZE
+from memory.access import Caller
+from memory.enums import Review, Status
+from memory.errors import Invalid
+from memory.models import ConflictState, FactState
+from memory.reading.conflicts import visible_conflicts
+from memory.reading.listing import QUEUE_ORDER, Page, in_review, visible_states
+
+#: Past this, the exact number changes nothing that a reviewer does.
+MOST_COUNTED = 999
+_SECOND_LOOKS = (Review.CHALLENGED, Review.PREMISE_WITHDRAWN, Review.RECHECK, Review.RULE_ENDING)
+
+
+def proposals(caller: Caller) -> QuerySet[FactState]:
+    return in_review(caller).exclude(review__in=_SECOND_LOOKS)
+
+
+def rechecks(caller: Caller) -> QuerySet[FactState]:
+    return visible_states(caller).filter(review__in=_SECOND_LOOKS)
+
+
+def quarantine(caller: Caller) -> QuerySet[FactState]:
+    held = visible_states(caller).filter(standing=Status.QUARANTINED, corrected=False)
+    return held.exclude(valid_until__lte=timezone.now())
+
+
+def decisions(caller: Caller) -> QuerySet[FactState]:
+    return FactState.objects.filter(caller.scope(), event__in=DECISIONS).select_related("actor")
+
+
+def conflicts(caller: Caller, wanted: Q | None = None) -> QuerySet[ConflictState]:
+    """The open ones with a fact that is `wanted`."""
+    found = visible_conflicts(caller).filter(open=True)
+    if not wanted:
+        return found
+    members = Func(OuterRef("facts"), function="ANY", output_field=UUIDField())
+    return found.filter(Exists(visible_states(caller).filter(wanted, fact=members)))
+
+
+def bounded_count(rows: QuerySet[Any], order: tuple[str, ...]) -> int:
+    """At most one more than MOST_COUNTED. The order keeps the planner on the list's own index."""
+    return rows.order_by(*order).values("pk")[: MOST_COUNTED + 1].count()
+
+
+def by_urgency(states: QuerySet[FactState], after: UUID | None) -> Page[FactState]:
+    """Critical first, then oldest."""
+    states = states.order_by(*QUEUE_ORDER)
+    if after is None:
+        return _page(list(states[: PAGE_SIZE + 1]))
+    last = FactState.objects.filter(id=after, queued_at__isnull=False).first()
+    if last is None:
+        raise _no_such_place()
+    # Two ranges of the index. As one condition with OR, it would be read from its start.
+    same = states.filter(critical=last.critical, queued_at__gte=last.queued_at)
+    found = list(same.exclude(queued_at=last.queued_at, fact__lte=last.fact_id)[: PAGE_SIZE + 1])
+    if last.critical:
+        found += states.filter(critical=False)[: PAGE_SIZE + 1]
+    return _page(found)
+
+
+def by_entry(rows: QuerySet[Any], after: UUID | None, *, newest_first: bool = False) -> Page[Any]:
+    if after:
+        entry = rows.model.objects.filter(id=after).values_list("entry", flat=True).first()
+        if entry is None:
+            raise _no_such_place()
+        rows = rows.filter(entry__lt=entry) if newest_first else rows.filter(entry__gt=entry)
+    return _page(list(rows.order_by("-entry" if newest_first else "entry")[: PAGE_SIZE + 1]))
+
+
+def _page(found: list[Any]) -> Page[Any]:
+    return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1].id if len(found) > PAGE_SIZE else None)
+
+
+def _no_such_place() -> Invalid:
+    return Invalid("", "This address is not a place in the list. Start from its first page.")
