@@ -121,6 +121,7 @@ def endorse_upload(caller: Caller, upload: Upload, *, ends_confirmed: bool = Fal
 
 
 def apply_endorsement(upload: Upload) -> None:
+    assert upload.endorser_id, "The stage and the endorser are set together."
     links = upload.facts.order_by("id").values_list("id", "fact")
     batch = list(links[upload.done : upload.done + _PER_COMMIT])
     while batch:

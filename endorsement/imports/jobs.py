@@ -86,8 +86,8 @@ def _check(upload: Upload) -> None:
         try:
             reading = read_for(caller, file, upload.name, options_of(upload))
         except FileError as error:
-            report = {"error": error.message, "option": error.option, "choices": error.choices}
-            move_on(upload, Stage.CHECKING, stage=Stage.PREVIEWED, report=_storable(report))
+            fault = {"error": error.message, "option": error.option, "choices": error.choices}
+            move_on(upload, Stage.CHECKING, stage=Stage.PREVIEWED, report=_storable(fault))
             return
         shown = time.monotonic()
         for done, outcomes in preview_rows(caller, reading):

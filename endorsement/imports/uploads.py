@@ -45,7 +45,7 @@ def get_upload(caller: Caller, upload_id: UUID) -> Upload:
     raise NotFound("There is no such upload. Uploads are forgotten after a while.")
 
 
-def admin_of(actor_id: UUID | None, channel: Channel, path: Path | None = None) -> Caller:
+def admin_of(actor_id: UUID, channel: Channel, path: Path | None = None) -> Caller:
     """Whoever asked for a long job, as they are now: losing the role stops the job."""
     caller = Caller(Actor.objects.select_related("workspace").get(id=actor_id), channel, path)
     caller.require(Permission.ADMINISTER)

@@ -68,16 +68,15 @@ class Command(RefusingCommand):
             **{name: given[name] for name in ("dates", "keys", "encoding", "sheet")},
         )
         name = "standard input" if given["file"] == "-" else storable_name(Path(given["file"]).name)
-        self._tally = Tally()
+        self._tally, upload = Tally(), None
         try:
             with _seekable(given["file"]) as file:
                 reading = read_for(caller, file, name, options)
                 with tqdm(total=reading.total, desc=reading.format, unit=" rows", disable=None) as self._bar:
-                    upload = (
+                    if given["dry_run"]:
                         self._print(caller, reading)
-                        if given["dry_run"]
-                        else self._store(caller, reading, name)
-                    )
+                    else:
+                        upload = self._store(caller, reading, name)
         except FileError as error:
             raise CommandError(f"{name}: {_with_remedy(error.message, error.option)}") from None
         self._conclude(reading, upload)
