@@ -12,6 +12,7 @@ from memory.food.tokens import CLOSE, COLON, COMMA, DASH, LINE, OPEN, PUNCTUATIO
 _PROMISES = {
     "vegan": ("animal",),
     "vegetarian": ("meat", "seafood", "slaughter_product"),
+    "meat free": ("meat",),
     "dairy free": ("milk",),
     "egg free": ("egg",),
     "gluten free": ("gluten",),
@@ -62,7 +63,16 @@ def apply_claims(scan: Scan) -> None:
 
 
 def _is_hedged(scan: Scan, cue: Cue) -> bool:
-    """ "Not nut-free", "cannot be guaranteed free from nuts"."""
+    """ "Not nut-free", "cannot be guaranteed free from nuts", "no egg on request"."""
+    answered = scan.word(cue.end) in (COLON, STOP, DASH) and scan.has(cue.end + 1, "refusal")
+    if answered and scan.word(cue.end + 2) in ("", *PUNCTUATION):
+        return True
+    if "on request" in scan.roles:
+        for index in range(cue.end, cue.end + MAX_REACH):
+            if scan.has(index, "on request"):
+                return True
+            if scan.word(index) in PUNCTUATION and scan.word(index) != OPEN:
+                break
     for index in range(cue.start - 1, cue.start - MAX_REACH, -1):
         if scan.word(index) in PUNCTUATION:
             break
@@ -120,12 +130,18 @@ def _food_at(scan: Scan, start: int) -> Hit | None:
             hit = scan.starting[index][0]
             # In "no peanut butter" and "no cream cheese" the denied thing runs on past its first word.
             following = scan.starting.get(hit.end)
-            if following and following[0].entry.meanings and _foods(following[0]) <= _foods(hit):
+            if following and _runs_on(scan, hit, following[0]):
                 return Hit(hit.start, following[0].end, hit.entry, hit.meanings)
             return hit
         if not scan.has(index, "filler"):
             break
     return None
+
+
+def _runs_on(scan: Scan, hit: Hit, following: Hit) -> bool:
+    """Not in "no yolk egg noodles" or "zero lactose yogurt", which deny a part and keep the rest."""
+    keeps_rest = following.entry.name_of or scan.word(hit.start) in _LACTOSE
+    return not keeps_rest and bool(following.entry.meanings) and _foods(following) <= _foods(hit)
 
 
 def _foods(hit: Hit) -> set[str]:

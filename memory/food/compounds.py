@@ -108,6 +108,11 @@ def _beginnings() -> frozenset[str]:
 
 def misspelt_allergen(word: str) -> str | None:
     """The word for an allergen that this unknown word is one slip from."""
+    if meant := _by_ear().get(word) or _by_ear().get(word.removesuffix("s")):
+        return meant
+    # Scanned print turns "m" into "rn".
+    if "rn" in word and word.replace("rn", "m") in _exceptions()["often misspelt"]:
+        return word.replace("rn", "m")
     if not MIN_PART <= len(word) <= MAX_PART or is_plainly_english(word):
         return None
     index = _allergens_by_slip()
@@ -115,10 +120,16 @@ def misspelt_allergen(word: str) -> str | None:
         for target in sorted(
             {target for key in (spelling, *slips(spelling)) for target in index.get(key, ())}
         ):
-            changed = len(target) < MIN_CHANGED and set(target) != set(spelling)
+            changed = len(target) < MIN_CHANGED and not set(spelling) <= set(target)
             if target[0] == word[0] and not changed and one_slip_apart(spelling, target):
                 return target
     return None
+
+
+@cache
+def _by_ear() -> Mapping[str, str]:
+    lists = datafiles.word_lists("misspellings.txt")
+    return {written: lexicon().forms[meant] for meant, spellings in lists.items() for written in spellings}
 
 
 @cache

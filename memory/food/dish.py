@@ -10,7 +10,7 @@ from memory.food.lexicon import VAGUE, Meaning, Strength
 from memory.food.scan import Hit, Scan
 from memory.food.taxonomy import covers, is_known, label, within
 from memory.food.terms import Terms, term_tree
-from memory.food.tokens import COMMA, PUNCTUATION, Kind, Tokens, tokenise
+from memory.food.tokens import CLOSE, COMMA, OPEN, PUNCTUATION, Kind, Tokens, tokenise
 
 CERTAINTIES = ("may_contain", "likely", "contains")
 # A maker's label must declare its allergens, and a cook's summary need not. A label shows itself by its
@@ -135,9 +135,17 @@ def _defer_to_list(title: Scan, listed: Label) -> None:
     long = listed.scan.tokens.words.count(COMMA) >= MIN_LONG_LIST - 1
     signs = len(listed.scan.cues_for("additive")) + listed.scan.tokens.text.count("%") // 2
     if (long and listed.sublists > 0) or signs >= MIN_ADDITIVES:
-        answered = Strength.USUALLY if long else Strength.LIKELY
+        whole = long or _own_additives(listed.scan) >= MIN_ADDITIVES
+        named = {
+            group
+            for hit in listed.scan.hits
+            if hit.entry.name_of and hit.meanings and not hit.trace
+            for group in within(hit.entry.name_of) - {hit.entry.name_of}
+        }
         for hit in title.hits:
-            hit.forget(answered)
+            hit.forget(Strength.USUALLY if whole else Strength.LIKELY)
+            # "Honey nut cereal" made with almonds suggests no other nut.
+            hit.specified |= whole and hit.entry.name_of in named
         for hit in listed.scan.hits:
             hit.forget(Strength.LOOSELY)
     repeated = {id(hit.entry) for hit in listed.scan.hits if not hit.trace}
@@ -145,6 +153,19 @@ def _defer_to_list(title: Scan, listed: Label) -> None:
         # "Pesto pasta" made with "nut-free pesto": the list's own pesto speaks for both.
         if id(hit.entry) in repeated:
             hit.forget(Strength.USUALLY)
+
+
+def _own_additives(scan: Scan) -> int:
+    """Those outside any bracket. A cook's list has additives only inside the parts that were bought in."""
+    starts = {cue.start for cue in scan.cues_for("additive")}
+    entries: set[int] = set()
+    depth = entry = 0
+    for index, word in enumerate(scan.tokens.words):
+        depth = max(0, depth + (word == OPEN) - (word == CLOSE))
+        entry += word in PUNCTUATION
+        if not depth and index in starts:
+            entries.add(entry)
+    return len(entries)
 
 
 def _lists_something(scan: Scan) -> bool:

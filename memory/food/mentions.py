@@ -91,8 +91,12 @@ def _read(
         sentence, index, strange=not trigger.weak, listed=before.named and before.foods != [ANY_FOOD]
     )
     foods, end = before.foods + after.foods, after.edge
-    if trigger.coeliac:
-        foods, end = ["gluten"], index + 1
+    if trigger.food:
+        foods, end = [trigger.food], index + 1
+    if trigger.symptom:
+        foods = foods or _foods_nearby(sentence, index, floor, "")
+        if not _is_reaction(sentence, index):
+            return None, index + 1
     denied = is_denied(sentence, before.edge, end)
     if trigger.weak:
         foods = [food for food in foods if food]
@@ -119,6 +123,15 @@ def _read(
     further = _further(sentence, end)
     found = Causes(further.edge, foods + further.foods)
     return _Statement(_mentions(sentence, index, trigger, found)), found.edge
+
+
+def _is_reaction(sentence: Sentence, index: int) -> bool:
+    """Rice swells too, and bees have hives."""
+    if sentence.any_has(max(clause_start(sentence, index), index - MAX_REACH // 2), index, "denial"):
+        return False
+    if sentence.word(index) == "hives":
+        return not sentence.any_has(index - MAX_REACH, index + MAX_REACH, "beekeeping")
+    return sentence.any_has(index - 3, index + 4, "swelling part")
 
 
 def _before(sentence: Sentence, index: int, trigger: Trigger, floor: int) -> Causes:
@@ -202,7 +215,7 @@ def _further(sentence: Sentence, start: int) -> Causes:
 def _foods_nearby(sentence: Sentence, index: int, floor: int, previous: str) -> list[str]:
     """For "Cashews give her an allergic reaction", and "No cashews. She is allergic."."""
     foods: list[str] = []
-    start = max(floor, index - MAX_CONTEXT)
+    start = max(floor, index - MAX_CONTEXT, _past_person(sentence, index))
     limit = min(len(sentence.words), index + MAX_CONTEXT)
     later = (
         at for at in range(index + 2, limit) if at in sentence.triggers and not sentence.triggers[at].weak
@@ -222,6 +235,16 @@ def _foods_nearby(sentence: Sentence, index: int, floor: int, previous: str) -> 
     if not foods and (alone or refers_back) and not may_speak_of_allergy(previous[-MAX_QUOTE:]):
         foods = known_foods_in(previous[-MAX_QUOTE:])
     return foods
+
+
+def _past_person(sentence: Sentence, index: int) -> int:
+    """In "Olive is allergic" and "Basil has an allergy", the first word is no food."""
+    adjective = sentence.word(index) in ("allergic", "intolerant")
+    for at in range(index - 1, max(0, index - MAX_REACH // 2), -1):
+        if sentence.word(at) == "has" or (adjective and sentence.word(at) in ("is", "was")):
+            named = sentence.written(at - 1, at).istitle() and not sentence.is_word(at - 2)
+            return at if named and "caused" not in sentence.words[at:index] else 0
+    return 0
 
 
 def _mentions(sentence: Sentence, index: int, trigger: Trigger, found: Causes) -> tuple[Mention, ...]:

@@ -25,6 +25,8 @@ class _List:
     entries: int = 0
     entry_has_food: bool = False
     has_base: bool = False
+    has_staple: bool = False
+    replaces_flour: bool = False
     has_words: bool = False
     partial: bool = False
     groups: set[str] = field(default_factory=set)  # those with a member named inside
@@ -87,7 +89,9 @@ def _note_cue(scan: Scan, index: int, current: _List) -> bool:
     opening = not current.entries and not current.entry_has_food
     if scan.has(index, "and"):
         current.end_entry()
-    current.has_base |= scan.has(index, "base")
+    if scan.has(index, "base"):
+        current.has_base = True
+        current.replaces_flour |= not current.entries or not scan.has(index, "binder")
     current.partial |= scan.has(index, "partial") and (
         opening or scan.word(scan.cues[index].end) in (CLOSE, STOP, "")
     )
@@ -101,6 +105,7 @@ def _note_hit(scan: Scan, hit: Hit, current: _List) -> None:
     if hit.trace or hit.denied or not hit.entry.is_food:
         return
     current.entry_has_food = True
+    current.has_staple |= scan.has(hit.start, "staple") or scan.has(hit.end - 1, "staple")
     if len(current.sources) <= MAX_NAME:
         current.sources.append(scan.word(hit.end - 1))
     for food, strength in hit.meanings:
@@ -113,6 +118,10 @@ def _close(stack: list[_List], scan: Scan) -> bool:
     inner.end_entry()
     outer = stack[-1]
     outer.has_base |= inner.has_base
+    outer.has_staple |= inner.has_staple
+    # The water in "sandwich (ham (pork, water), cheese)" is the ham's, and says nothing of the bread.
+    of_filling = any(strength is Strength.ALWAYS for hit in inner.owners for _, strength in hit.meanings)
+    outer.replaces_flour |= inner.replaces_flour and not of_filling
     outer.groups |= inner.groups
     outer.entry_has_food |= inner.entries > 0
     # "Bun (flour (wheat, niacin, iron))" has one entry, and is still a list.
@@ -128,10 +137,12 @@ def _close(stack: list[_List], scan: Scan) -> bool:
 def _is_settled(meaning: Meaning, recipe: _List) -> bool:
     if meaning.strength is Strength.ALWAYS or recipe.entries < MIN_ENTRIES:
         return False
-    if meaning.strength <= Strength.LIKELY or recipe.has_base:
+    if meaning.strength <= Strength.LIKELY:
         return True
-    # "Sandwich (ham, cheese, tomato)" lists the filling and takes the bread for granted.
-    return recipe.entries >= MIN_RECIPE_ENTRIES and not covers("gluten", meaning.food)
+    if covers("gluten", meaning.food):
+        # "Sandwich (ham, cheese, tomato)" lists the filling and takes the bread for granted.
+        return recipe.replaces_flour
+    return recipe.has_base or (recipe.has_staple and recipe.entries >= MIN_RECIPE_ENTRIES)
 
 
 def _apply_source(scan: Scan, hit: Hit, inner: _List) -> None:

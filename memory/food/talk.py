@@ -31,7 +31,7 @@ def _stems(heading: str) -> re.Pattern[str]:
 def _all_stems() -> tuple[str, ...]:
     return tuple(
         stem
-        for name in ("allergy", "intolerance", "coeliac", "weak")
+        for name in ("allergy", "intolerance", "coeliac", "weak", "symptom", "milk allergy")
         for stem in word_lists()[f"{name} stem"]
     )
 
@@ -52,6 +52,8 @@ class Trigger:
     prefix: str  # the "Erdnuss" of "Erdnussallergie"
     coeliac: bool = False
     weak: bool = False
+    symptom: bool = False  # its food may stand anywhere in the sentence
+    food: str = ""  # the word names its own food: "CMPA"
 
 
 def trigger(word: str) -> Trigger | None:
@@ -62,11 +64,13 @@ def trigger(word: str) -> Trigger | None:
     if found := _stems("intolerance stem").search(word):
         return Trigger("intolerance", word[: found.start()])
     if _stems("coeliac stem").match(word):
-        return Trigger("intolerance", "", coeliac=True)
+        return Trigger("intolerance", "", coeliac=True, food="gluten")
+    if word in word_lists()["milk allergy stem"]:
+        return Trigger("allergy", "", food="milk")
+    if _stems("symptom stem").match(word):
+        return Trigger("allergy", "", weak=True, symptom=True)
     if _stems("weak stem").match(word.removeprefix("hyper")):
-        return Trigger(
-            "allergy" if word.startswith(("rea", "hives", "epipen")) else "intolerance", "", weak=True
-        )
+        return Trigger("allergy" if word.startswith(("rea", "epipen")) else "intolerance", "", weak=True)
     return None
 
 

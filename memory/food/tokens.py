@@ -10,6 +10,7 @@ from memory.food import compounds
 from memory.food.language import is_foreign, is_plainly_english
 from memory.food.lexicon import lexicon
 from memory.food.spelling import INVISIBLE, LOOK_ALIKES, MARKS, fold, stranger
+from memory.food.taxonomy import is_allergen
 
 COMMA, STOP, LINE, COLON, OPEN, CLOSE, DASH, SLASH = ",", ".", "\n", ":", "(", ")", "-", "/"
 PUNCTUATION = frozenset((COMMA, STOP, LINE, COLON, OPEN, CLOSE, DASH, SLASH))
@@ -64,10 +65,12 @@ _PIECE = re.compile(
     r"[A-Za-z]{2,}+(?=[ ,.;:()]|\Z)"
     r"|(?:[A-Za-z][ .]){3,20}[A-Za-z]\b"
     r"|[0-9]+[.,][0-9]+"
+    r"|(?i:e\.g|z\. ?b)\b\.?"
     rf"|{_LETTER}++(?:(?:[-\u2010\u2011](?:\r?\n)?|['\u2019]){_LETTER}++)*+"
     r"|[^ ]"
 )
 _RUN = re.compile(r"[^\W\d_]+|\d+")
+_ANYTHING = re.compile(".*", re.DOTALL)
 _UNSEEN = re.compile(f"[{INVISIBLE}]+")
 _POSSESSIVE = re.compile(r"'s\b")
 # Longer pieces are not words, and caching them would let one request fill the memory.
@@ -93,13 +96,31 @@ def tokenise(text: str) -> Tokens:
     words: list[str] = []
     kinds: list[Kind] = []
     places: list[re.Match[str]] = []
+    previous: re.Match[str] | None = None
     for place in _PIECE.finditer(text):
         piece = place[0]
         for word, kind in read_cached(piece) if len(piece) <= MAX_CACHED else _read(piece):
             words.append(word)
             kinds.append(kind)
             places.append(place)
+        spaced = previous is not None and text[previous.end() : place.start()] == " "
+        if previous and spaced and (whole := _rejoined(previous[0], piece)):
+            # Added after its halves, so that a wrong guess takes nothing away.
+            words.append(whole)
+            kinds.append(Kind.KNOWN)
+            places.append(_ANYTHING.match(text, previous.start(), place.end()) or place)
+        previous = place
     return Tokens(text, words, kinds, places)
+
+
+def _rejoined(first: str, second: str) -> str | None:
+    """An allergen with a stray space in it, as labels keyed in from print have: "WHE AT", "AL MONDS"."""
+    forms, joined = lexicon().forms, (first + second).lower()
+    whole = forms.get(joined) or forms.get(joined.removesuffix("s"))
+    if not whole or (compounds.known_form(first.lower()) and compounds.known_form(second.lower())):
+        return None
+    entry = lexicon().entry((whole,))
+    return whole if entry and any(is_allergen(food) for food, _ in entry.meanings) else None
 
 
 def _read(piece: str) -> Read:
