@@ -1,5 +1,6 @@
 """RFC 8785: one sequence of bytes for one JSON value, whoever serialises it."""
 
+import json
 from collections.abc import Mapping
 from datetime import UTC, date, datetime
 from enum import Enum
@@ -13,7 +14,8 @@ MAX_EXACT_INTEGER = 2**53 - 1
 
 
 def canonical(value: Any) -> bytes:
-    return rfc8785.dumps(plain(value))
+    # The standard library is several times faster, and writes the same bytes for nearly everything stored.
+    return _ENCODER.encode(value).encode() if _is_simple(value) else rfc8785.dumps(plain(value))
 
 
 def timestamp(moment: datetime) -> str:
@@ -48,3 +50,20 @@ def _large(number: int) -> float | str:
         return float(number)
     except OverflowError:
         return str(number)
+
+
+def _is_simple(value: Any) -> bool:
+    """RFC 8785 differs from the standard library only in writing fractions and in sorting keys by UTF-16."""
+    kind = type(value)
+    if kind is dict:
+        return all(type(key) is str and key.isascii() for key in value) and all(
+            map(_is_simple, value.values())
+        )
+    if kind is list or kind is tuple:
+        return all(map(_is_simple, value))
+    if kind is int:
+        return bool(abs(value) <= MAX_EXACT_INTEGER)
+    return value is None or isinstance(value, (str, bool, UUID, date))
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"), default=plain)

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -39,6 +40,19 @@ class Anchor(NamedTuple):
     head: TreeHead
     code: str
     source: str
+
+
+class _Stored(NamedTuple):
+    """An entry's columns, which cost a fraction of a model instance to load."""
+
+    position: int
+    type: str
+    at: datetime
+    actor: UUID
+    object: UUID
+    leaf: bytes
+    nodes: bytes
+    stamp: bytes
 
 
 class _Runs:
@@ -90,11 +104,11 @@ class Inspection:
         anchors = heapq.merge(self._stored_anchors(), self.anchors, key=lambda anchor: anchor.head.size)
         due = next(anchors, None)
         entries = Entry.objects.filter(log_id=self.log_id).order_by("index")
-        for entry in entries.values_list(named=True).iterator(ENTRIES_PER_FETCH):
+        for columns in entries.values_list("index", *_Stored._fields[1:]).iterator(ENTRIES_PER_FETCH):
             while due and due.head.size <= self.size:
                 self._compare(due)
                 due = next(anchors, None)
-            self._take(entry)
+            self._take(_Stored(*columns))
         while due:
             self._compare(due)
             due = next(anchors, None)
@@ -116,8 +130,8 @@ class Inspection:
             else:
                 yield Anchor(head, "stored_checkpoint", "a stored checkpoint")
 
-    def _take(self, entry: Entry) -> None:
-        index, leaf, nodes = entry.index, bytes(entry.leaf), bytes(entry.nodes)
+    def _take(self, entry: _Stored) -> None:
+        index, leaf, nodes = entry.position, bytes(entry.leaf), bytes(entry.nodes)
         if index < 0:
             self._fault("entry_moved", index)
             return

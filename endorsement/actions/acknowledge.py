@@ -6,6 +6,8 @@ accepted. The same damage then raises no alarm, and any further damage does.
 
 from uuid import UUID
 
+from django.db.models import Exists, OuterRef
+
 from audit.commitments import new_salt
 from audit.keys import hold_checkpoint, keyring
 from audit.mending import mend_log
@@ -13,17 +15,20 @@ from audit.models import Log
 from audit.signer import last_checkpoint, signing
 from audit.transactions import unguarded
 from endorsement.actions.receipts import root_of
+from endorsement.actions.states import current_states
 from endorsement.actions.write import Write, writing
 from endorsement.models.custody import Acknowledgement
 from endorsement.replay.alarm import Alarm, clear_alarm, open_alarm, raise_alarm
-from endorsement.replay.examination import examine, last_acknowledged
+from endorsement.replay.examination import UNREADABLE, examine, last_acknowledged
 from endorsement.replay.findings import Report
 from endorsement.replay.history import ACKNOWLEDGED, is_blank
 from endorsement.replay.receipts import BrokenSeal, broken_seals, falsely_sealed
 from endorsement.replay.rows import ROWS_AT_A_TIME, Mismatch, RowReplay, in_batches, placement
 from memory.access import Caller, Permission
 from memory.background import after_commit
+from memory.enums import Review, Status
 from memory.errors import Clash, Invalid
+from memory.models import FactState
 from memory.models.integrity import Verification
 
 
@@ -39,6 +44,10 @@ def acknowledge(caller: Caller, version: int, note: str) -> Acknowledgement:
         head = Log.objects.select_for_update(no_key=True).filter(id=workspace_id).first()
         last = last_checkpoint(workspace_id)
         report = examine(workspace_id, keyring(), last)
+        if any(finding.code == UNREADABLE for finding in report.findings):
+            raise Clash(
+                "Values that cannot be read must be put right in SQL before the store can be accepted."
+            )
         if not report.intact:
             raise_alarm(workspace_id, report)
         alarm = open_alarm(workspace_id)
@@ -53,11 +62,16 @@ def acknowledge(caller: Caller, version: int, note: str) -> Acknowledgement:
 def _accept(caller: Caller, alarm: Alarm, report: Report, last: str | None, note: str) -> Acknowledgement:
     workspace_id = caller.workspace_id
     mended = mend_log(workspace_id, caller.actor.id, keyring(), last) if report.log_damaged else None
-    mismatches = RowReplay(workspace_id, last_acknowledged(workspace_id)).mismatches()
+    mismatches, facts = RowReplay(workspace_id, last_acknowledged(workspace_id)).mismatches(), set()
     for batch in in_batches(mismatches, ROWS_AT_A_TIME):
         with writing(caller, Permission.ADMINISTER) as write:
             for mismatch in batch:
                 _accept_row(write, mismatch)
+                if mismatch.finding.record in ("fact", "factstate"):
+                    facts.add(UUID(mismatch.finding.object))
+    for fact_ids in in_batches(facts, ROWS_AT_A_TIME):
+        with writing(caller, Permission.ADMINISTER) as write:
+            _put_before_a_person(write, fact_ids)
     for broken in broken_seals(workspace_id):
         with writing(caller, Permission.ADMINISTER) as write:
             _reseal(write, broken)
@@ -99,6 +113,19 @@ def _accept_row(write: Write, mismatch: Mismatch) -> None:
         state={**row.ledger_state(), "accepted": placement(row)} if row else gone,
         commitments=row.ledger_commitments() if row else {},
     )
+
+
+def _put_before_a_person(write: Write, fact_ids: list[UUID]) -> None:
+    """Nobody is known to have approved these as they now are. They stay enforced, as in any recheck."""
+    # A tampered fact can have states after its current one, and then there is no place for another.
+    later = FactState.objects.filter(fact=OuterRef("fact"), sequence__gt=OuterRef("sequence"))
+    here = write.caller.workspace_id
+    states = current_states().filter(
+        ~Exists(later), workspace=here, subject__workspace=here, fact__in=fact_ids
+    )
+    for state in states.filter(review=""):
+        if state.status_at(write.now) == Status.ENDORSED:
+            write.change("fact.due_for_recheck", state, review=Review.RECHECK)
 
 
 def _reseal(write: Write, broken: BrokenSeal) -> None:

@@ -118,10 +118,9 @@ def _row(row: Recorded) -> Line:
 
 
 def _summaries(facts: list[Recorded], now: datetime) -> dict[UUID, Line]:
-    ids = [fact.id for fact in facts]
+    named = Fact.objects.filter(id__in=[fact.id for fact in facts])
     names = {
-        id_: rest
-        for id_, *rest in Fact.objects.filter(id__in=ids).values_list("id", "subject__key", "domain__name")
+        id_: (key, domain) for id_, key, domain in named.values_list("id", "subject__key", "domain__name")
     }
     return {
         state.fact_id: {"current": summary(*names[state.fact_id], state.ledger_state(), now)}

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from endorsement.erasure.scope import Scope
 from memory.access import Caller, Permission
-from memory.enums import BUILT_IN, Role, Stance
+from memory.enums import BUILT_IN, Channel, Role, Stance
 from memory.errors import Clash, Invalid, NotFound
 from memory.models import Actor, Episode, Evidence, Fact, FactState, Subject
 from memory.reading.subjects import clean_key
@@ -60,11 +60,13 @@ def plan_erasure(caller: Caller, request: Request) -> Plan:
     require_eraser(caller)
     planners = {Kind.SUBJECT: _subject, Kind.FACT: _fact, Kind.EPISODE: _episode, Kind.ACTOR: _actor}
     target, scope = planners[request.kind](caller.workspace_id, request.target)
-    # A fact that cites an episode is derived from it only if the episode, and not some fact, is what goes.
-    derived = _derived(scope, () if request.kind == Kind.FACT else scope.episodes)
+    scope = _with_evidence(_with_stand_ins(scope))
+    # Another writer's fact that merely shares an episode with the one erased is not derived from it.
+    citing = Evidence.objects.filter(episode__in=scope.episodes, stance=Stance.SUPPORTS)
+    derived = _derived(scope, citing.filter(channel=Channel.JOB) if request.kind == Kind.FACT else citing)
     if request.derived:
-        scope = replace(scope, facts=scope.facts | derived)
-    return Plan(target, _with_evidence(scope), derived)
+        scope = _with_evidence(replace(scope, facts=scope.facts | derived))
+    return Plan(target, scope, derived)
 
 
 def name_pattern(names: Iterable[str]) -> str:
@@ -117,14 +119,22 @@ def _actor(workspace_id: UUID, name: str) -> tuple[UUID, Scope]:
         episodes=_ids(spoken),
         actors=frozenset({actor.id}),
         accounts=frozenset({account.id} if account else ()),
-        names=frozenset(filter(None, (actor.name, account and account.email))),
+        names=frozenset(filter(None, (actor.name, account.email if account else None))),
     )
 
 
-def _derived(scope: Scope, episodes: Collection[UUID]) -> frozenset[UUID]:
+def _with_stand_ins(scope: Scope) -> Scope:
+    """The store's own proposal of the same claim, which stepped aside for it, is only a copy."""
+    subjects = Fact.objects.filter(id__in=scope.facts).values("subject")
+    stand_ins = Fact.objects.filter(
+        subject__in=subjects, channel=Channel.JOB, states__superseded_by__in=scope.facts
+    )
+    return replace(scope, facts=scope.facts | _ids(stand_ins))
+
+
+def _derived(scope: Scope, citing: QuerySet[Evidence]) -> frozenset[UUID]:
     facts = Fact.objects.filter(workspace=scope.workspace_id)
-    citing = Evidence.objects.filter(episode__in=episodes, stance=Stance.SUPPORTS).values("fact")
-    found = set(scope.facts | _ids(facts.filter(id__in=citing)))
+    found = set(scope.facts | _ids(facts.filter(id__in=citing.values("fact"))))
     newest = list(found)
     while newest:
         states = FactState.objects.filter(known_until=None)
@@ -133,7 +143,7 @@ def _derived(scope: Scope, episodes: Collection[UUID]) -> frozenset[UUID]:
             *states.filter(fact__in=newest).exclude(corrects=None).values_list("corrects", flat=True),
         ]
         resting = facts.exclude(derived_from=[]).filter(derived_from__overlap=newest)
-        newest = list((_ids(resting) | _ids(facts.filter(id__in=wordings))) - found)
+        newest = list((_ids(resting) | _ids(facts.filter(id__in=[id_ for id_ in wordings if id_]))) - found)
         found.update(newest)
     return frozenset(found - scope.facts)
 

@@ -41,7 +41,10 @@ def differences(expected: Expected, found: Found) -> Iterator[str]:
     elif not found.commitments or (is_blank(found.content) and found.commitments != expected.commitments):
         yield "its content was removed with no erasure"
     elif found.commitments != expected.commitments:
-        yield f"its content was changed (one of: {', '.join(found.content)})"
+        # One commitment covers all of a row's words, so it cannot say which of them moved.
+        yield "its content was changed" + (
+            " (its text, value, rule or metadata)" if "rule" in found.content else ""
+        )
 
 
 def changed(name: str, found: Any, expected: Any) -> str:

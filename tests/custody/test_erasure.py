@@ -226,3 +226,11 @@ def test_only_an_admin_of_the_whole_workspace_erases(scene):
         player.post("/erasures", 403, subject="leena", reason="Why not")
     Cast().admin.post("/erasures", 404, fact=scene.allergy["id"], reason="Not mine")
     assert erase(scene, subject="leena")["kind"] == "subject"
+
+
+def test_the_stores_own_proposal_of_the_same_allergy_goes_with_the_fact(scene):
+    agent = scene.cast.agent
+    episode = agent.post("/episodes", subject="ravi", text="Ravi is allergic to kiwi")
+    fact = agent.propose("Ravi is allergic to kiwi", subject="ravi", evidence=[{"episode": episode["id"]}])
+    assert erase(scene, fact=fact["id"])["counts"]["facts"] == 2
+    assert "kiwi" not in "".join(bundle_lines(scene.cast.workspace))

@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 import pytest
+import rfc8785
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from hypothesis import example, given, strategies
 
 from audit import merkle
-from audit.canonical import canonical
+from audit.canonical import canonical, plain
 from audit.commitments import commit, new_salt
 from audit.notes import NoteError, TreeHead, VerifierKey, open_checkpoint, open_note, sign_note
 
@@ -181,3 +183,23 @@ def test_a_commitment_depends_on_salt_and_content_but_not_on_spelling() -> None:
     salt = new_salt()
     assert commit(salt, {"a": 1.0, "b": 1e30}) == commit(salt, {"b": 10**30, "a": 1})
     assert len({commit(salt, "x"), commit(salt, "y"), commit(new_salt(), "x")}) == 3
+
+
+_VALUES = strategies.recursive(
+    strategies.none()
+    | strategies.booleans()
+    | strategies.integers()
+    | strategies.floats(allow_nan=False, allow_infinity=False)
+    | strategies.text()
+    | strategies.uuids()
+    | strategies.dates(),
+    lambda inner: strategies.lists(inner) | strategies.dictionaries(strategies.text(max_size=3), inner),
+    max_leaves=6,
+)
+
+
+@given(_VALUES)
+@example("".join(map(chr, range(0x100))) + "\u2028\U0001f95c")
+@example({"\U0001f95c": 1, "\ufb33": 2})
+def test_the_fast_path_writes_the_same_bytes_as_the_library(value: Any) -> None:
+    assert canonical(value) == rfc8785.dumps(plain(value))

@@ -132,7 +132,7 @@ def test_lineage_as_prov_reads_back_with_evidence_people_and_revisions(scene):
     )
     corrected = scene.cast.parent.endorse(fact, changes={"text": "Leena avoids green pesto"})
     data = scene.admin.get(f"/facts/{corrected['id']}/lineage", **{"as": "prov"})
-    text = ProvDocument.deserialize(content=json.dumps(data), format="json").get_provn()
+    text = " ".join(ProvDocument.deserialize(content=json.dumps(data), format="json").get_provn().split())
     assert f"wasDerivedFrom(fact:{corrected['id']}, fact:{scene.allergy['id']}" in text
     assert (
         f"wasDerivedFrom(fact:{corrected['id']}, fact:{fact['id']}, -, -, -, [prov:type='prov:Revision']"

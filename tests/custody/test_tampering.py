@@ -50,7 +50,8 @@ OF_THE_LOG = {
     ),
     "entry inserted far ahead": (
         f"""INSERT INTO audit_entry (log_id, index, type, at, actor, object, leaf, nodes, stamp)
-            SELECT log_id, 1e15, type, at, actor, object, leaf, nodes, stamp FROM audit_entry WHERE {ENTRY}""",
+            SELECT log_id, 1e15, type, at, actor, object, leaf, nodes, stamp
+            FROM audit_entry WHERE {ENTRY}""",
         "Entry 1000000000000000: out of order, or inserted",
     ),
     "entry inserted between others": (
@@ -108,7 +109,8 @@ OF_LEENA = {
         "The state of fact {guess}: ",
     ),
     "fact deleted": (
-        "DELETE FROM memory_fact WHERE id = %(allergy)s; DELETE FROM memory_factstate WHERE fact_id = %(allergy)s",
+        "DELETE FROM memory_fact WHERE id = %(allergy)s;"
+        " DELETE FROM memory_factstate WHERE fact_id = %(allergy)s",
         "Fact {allergy}: deleted or moved",
     ),
     "fact moved to another workspace": (
@@ -246,10 +248,13 @@ def test_a_failure_outlasts_both_the_damage_and_the_deletion_of_its_rows(scene):
     assert scene.acknowledge().findings[0]["id"] == scene.allergy["id"]
 
 
-def test_the_same_row_damaged_again_sounds_a_new_alarm(scene):
+def test_an_accepted_fact_goes_back_into_review_and_can_sound_a_new_alarm(scene, signed_in):
     scene.tamper(REWORD)
     scene.verify()
     answered_for(scene)
+    assert scene.admin.fact(scene.allergy)["review_reason"] == "recheck"
+    assert scene.admin.check("cashews")["decision"] == "block"
+    assert b"Not the words that were recorded" in signed_in(scene.admin).get("/audit").content
     scene.tamper("UPDATE memory_fact SET text = 'Leena adores cashews' WHERE id = %(allergy)s")
     assert not scene.verify().intact
 
@@ -343,3 +348,20 @@ def test_the_demo_detects_everything_and_leaves_nothing(db, capsys, key_dir):
     assert "All 10 were detected" in capsys.readouterr().out
     assert [model.objects.count() for model in (Workspace, Fact, FactState, Log)] == before
     assert not key_dir.exists()
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        f"UPDATE memory_factstate SET valid_until = 'infinity' WHERE {CURRENT}",
+        f"UPDATE audit_entry SET at = 'infinity' WHERE {ENTRY}",
+        "UPDATE memory_receipt SET at = 'infinity'",
+        "UPDATE memory_fact SET metadata = (repeat('[', 3000) || repeat(']', 3000))::jsonb",
+    ],
+)
+def test_a_value_that_cannot_be_loaded_is_no_way_to_hide(scene, statement):
+    scene.tamper(statement)
+    assert "cannot be read" in scene.said()[1]
+    assert failures(scene.id).workspace
+    with pytest.raises(Clash, match="put right in SQL"):
+        scene.acknowledge()

@@ -1,0 +1,42 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.utils import timezone
+
+from memory.access import Caller
+from memory.models.receipt import Receipt
+from memory.models.recorded import plain
+from memory.reading.fact_view import FactView
+
+
+def issue_receipt(
+    caller: Caller,
+    kind: str,
+    subject_ids: Sequence[UUID],
+    lists: Mapping[str, Sequence[FactView]],
+    request: dict[str, Any],
+    *,
+    answer: str = "",
+    decision: str = "",
+    vocabulary: str = "",
+) -> UUID:
+    served = [
+        {"fact": str(fact.id), "version": fact.version, "verdict": fact.judgement.verdict, "list": name}
+        for name, facts in lists.items()
+        for fact in facts
+    ]
+    return Receipt.objects.create(
+        workspace_id=caller.workspace_id,
+        actor_id=caller.actor.id,
+        channel=caller.channel,
+        kind=kind,
+        at=timezone.now(),
+        subjects=list(subject_ids),
+        facts=list({fact.id for facts in lists.values() for fact in facts}),
+        served=served,
+        answer=answer,
+        decision=decision,
+        vocabulary=vocabulary,
+        request=plain(request),
+    ).id
