@@ -2,9 +2,11 @@
 
 import contextlib
 import os
+import secrets
 import sys
 import warnings
 from collections.abc import Iterator
+from importlib import metadata
 
 import django
 from django.conf import settings
@@ -28,7 +30,8 @@ STANDALONE = {
     "serve",
     "spectacular",
 }
-STANDALONE_OPTIONS = {"-h", "--help", "--bundle"}
+# With one of these, a command needs no home at all.
+HOMELESS_OPTIONS = {"-h", "--help", "--bundle"}
 # These are about migrations, so they must see the database as it is.
 UNMIGRATED = {"migrate", "showmigrations", "sqlmigrate"}
 # These run for long, in several threads.
@@ -51,41 +54,49 @@ def main() -> None:
 
 
 def _run(name: str = "help", *options: str) -> None:
+    if name in ("version", "--version"):
+        print(metadata.version("onrecord"))
+        return
     supervised = follow_supervisor()
+    homeless = name == "help" or any(part.partition("=")[0] in HOMELESS_OPTIONS for part in (name, *options))
+    if homeless:
+        # Nothing will be signed, so no home has to be made for a key.
+        os.environ.setdefault("SECRET_KEY", secrets.token_urlsafe())
     if name in DAEMONS:
         # Their output is a log, which a progress bar would garble.
         os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
         if not supervised:
             os.environ.setdefault("ONRECORD_LOG_LEVEL", "info")
     django.setup()
-    # A command is a module, whose name cannot hold the hyphen that people type.
-    if name.replace("-", "_") in get_commands():
-        name = name.replace("-", "_")
+    name = _module_of(name)
+    if name == "help":
+        options = tuple(map(_module_of, options))
     # A short command gains nothing from a pool, which would also hide why a connection failed.
     pool = connection.settings_dict["OPTIONS"].pop("pool")
     # makemigrations looks at the database if there is one, and needs none.
     warnings.filterwarnings("ignore", "Got an error checking a consistent migration history")
 
-    with _services(name) if _needs_services(name, options) and not supervised else contextlib.nullcontext():
+    alone = homeless or supervised or name in STANDALONE or name not in get_commands()
+    with contextlib.nullcontext() if alone else _services(name):
         if name in DAEMONS:
             connection.close()
             connection.settings_dict["OPTIONS"]["pool"] = pool
         execute_from_command_line(["onrecord", name, *options])
 
 
-def _needs_services(name: str, options: tuple[str, ...]) -> bool:
-    if any(option.partition("=")[0] in STANDALONE_OPTIONS for option in options):
-        return False
-    return name in get_commands() and name not in STANDALONE
+def _module_of(command: str) -> str:
+    """A command is a module, whose name cannot hold the hyphen that people type."""
+    module = command.replace("-", "_")
+    return module if module in get_commands() else command
 
 
 @contextlib.contextmanager
 def _services(name: str) -> Iterator[None]:
+    embedded = "postgres" in settings.ONRECORD_EMBEDDED
     with Lease(Home(settings.ONRECORD_HOME), settings.ONRECORD_EMBEDDED), contextlib.closing(connection):
-        # An external database is migrated only when its operator says so.
-        if "postgres" in settings.ONRECORD_EMBEDDED:
+        if embedded:
             # `dbshell` then finds the client that matches the server.
             os.environ["PATH"] = os.pathsep.join([str(programs.folder()), *os.get_exec_path()])
-            if name not in UNMIGRATED:
-                migrate_if_behind()
+        if name not in UNMIGRATED and (embedded or name != "dbshell"):
+            migrate_if_behind(may_upgrade=embedded)
         yield

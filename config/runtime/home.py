@@ -69,6 +69,9 @@ class Home:
             raise StartupError(
                 f"Cannot keep data in {self.path} ({error.strerror}). Set ONRECORD_HOME to a folder of yours."
             ) from error
+        # Root could carry on, and would leave files that the home's owner cannot open.
+        if self.run.stat().st_uid != os.geteuid():
+            raise StartupError(f"{self.path} belongs to another user. Run this as that user.")
 
     def prepare_sockets(self) -> None:
         self.sockets.mkdir(mode=0o700, exist_ok=True)

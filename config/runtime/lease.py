@@ -60,7 +60,9 @@ class Lease:
         return read_note(self._home.run / "keeper.pid")
 
     def _ensure_keeper(self) -> None:
-        if self._keeper() is not None:
+        if keeper := self._keeper():
+            if not set(self._services) <= set(keeper.cmdline()):
+                raise StartupError(f"{self._home.path} is in use with another DATABASE_URL or REDIS_URL.")
             return
         log = self._home.logs / "keeper.log"
         reading, writing = os.pipe()

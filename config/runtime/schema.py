@@ -4,8 +4,14 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from config.runtime.errors import StartupError
 
-def migrate_if_behind() -> None:
+
+def migrate_if_behind(*, may_upgrade: bool = True) -> None:
+    """Without `may_upgrade`, only an empty database is migrated: another release may be using a full one."""
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if executor.loader.applied_migrations and not may_upgrade:
+        raise StartupError("The database is behind this release. Run `onrecord migrate` first.")
+    call_command("migrate", interactive=False, verbosity=0, skip_checks=True)

@@ -21,7 +21,6 @@ from tests.runtime.installation import Daemon, Installation, Server, eventually,
 RATE = 100
 SET_UP = """
 from django.core.management import call_command
-call_command("migrate", verbosity=0)
 call_command("workspace", "create", "kitchen", stdout=open("/dev/null", "w"))
 for name, role in [("asha", "admin"), *((f"agent-{number}", "agent") for number in range(30))]:
     call_command("token", "create", "--workspace", "kitchen", "--name", name, "--role", role)

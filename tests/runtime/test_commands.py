@@ -1,5 +1,7 @@
 """Commands in a home with no server."""
 
+import os
+import shutil
 import socket
 import stat
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from config.runtime.child import read_note
+from config.runtime.errors import StartupError
+from config.runtime.home import Home
 from tests.runtime.installation import Installation, refusal
 
 
@@ -45,11 +49,21 @@ def test_a_first_run_with_no_network_says_so(tmp_path: Path) -> None:
         assert "needs the network" in refusal(Installation(tmp_path / "home", variables).attempt("dbshell"))
 
 
-def test_help_starts_no_database_and_a_hyphen_finds_its_command(tmp_path: Path) -> None:
+def test_help_needs_no_home_and_a_hyphen_finds_its_command(tmp_path: Path) -> None:
     site = Installation(tmp_path / "home")
 
     assert "--workspace" in site.run("login-link", "--help")
-    assert not site.home.database.exists()
+    assert not site.path.exists()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can reach another user's home")
+def test_root_leaves_another_users_home_alone(tmp_path: Path) -> None:
+    home = Home(tmp_path)
+    home.prepare()
+    shutil.chown(home.run, "nobody")
+
+    with pytest.raises(StartupError, match="belongs to another user"):
+        home.prepare()
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import pytest
 from django.conf import settings
 
 from tests.runtime.cluster import RATE, Cluster, running_cluster
-from tests.runtime.installation import Server, eventually
+from tests.runtime.installation import Server, eventually, refusal
 
 CLIENTS = 16
 GARNISH = [{"id": "tue", "name": "Rice", "ingredients": "rice, cashews"}]
@@ -113,7 +113,9 @@ def test_no_acknowledged_write_is_lost_when_everything_is_killed_in_turn(
             with cluster.database.killed():
                 eventually(lambda: 503 in statuses)
             wait_for_more_writes()
-            cluster.webs[0].daemon.kill()
+            # Only the parent is killed here, and the process that serves must follow it.
+            cluster.webs[0].daemon.process.kill()
+            eventually(lambda: not cluster.webs[0].is_ready())
             for worker in cluster.workers:
                 worker.kill()
             wait_for_more_writes()
@@ -166,6 +168,15 @@ def test_without_the_database_callers_get_503_and_never_allow(cluster: Cluster, 
         assert [web.fetch("GET", path).status for path in ("/readyz", "/livez")] == [503, 200]
 
     assert decision(web, agent, child) == "allow"
+
+
+def test_a_command_does_not_upgrade_a_database_that_others_may_be_using(cluster: Cluster) -> None:
+    rename = "UPDATE django_migrations SET app = '{}' WHERE app = '{}' RETURNING id"
+    assert cluster.ask(rename.format("hidden", "sessions"))
+    try:
+        assert "onrecord migrate" in refusal(cluster.site.attempt("workspace", "list"))
+    finally:
+        cluster.ask(rename.format("sessions", "hidden"))
 
 
 def test_logs_are_json_with_request_ids_and_no_content_or_secret(cluster: Cluster, child: str) -> None:

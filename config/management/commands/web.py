@@ -1,12 +1,16 @@
 import contextlib
 import copy
+import multiprocessing
 import os
 import tempfile
+import threading
 from argparse import ArgumentParser
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand
+from django.utils.module_loading import import_string
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server import Server
@@ -36,7 +40,7 @@ class Command(BaseCommand):
                 folder = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="onrecord-metrics-"))
                 os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
             Server(
-                "config.wsgi:application",
+                "config.wsgi.application",
                 interface=Interfaces.WSGI,
                 http=HTTPModes.http1,
                 websockets=False,
@@ -49,4 +53,16 @@ class Command(BaseCommand):
                 workers_kill_timeout=DRAIN_SECONDS,
                 log_level=LogLevels.error,
                 log_dictconfig=copy.deepcopy(settings.LOGGING),
-            ).serve()
+            ).serve(target_loader=_load_application)
+
+
+def _load_application(target: str) -> Any:
+    """Runs in each web process. One that outlived a killed parent would keep the port from its successor."""
+
+    def follow(parent: BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=follow, args=(parent,), name="lifeline", daemon=True).start()
+    return import_string(target)
