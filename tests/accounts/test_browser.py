@@ -9,7 +9,8 @@ from tests.accounts.visitors import PASSWORD
 from tests.cast import CASHEW, Cast
 
 
-def test_a_first_admin_sets_up_and_invites_a_parent_on_a_phone(browse):
+def test_a_first_admin_sets_up_and_invites_a_parent_on_a_phone(browse, site, settings):
+    settings.ONRECORD_BASE_URL = site
     tab = browse(None, issue_setup_link(), width=390)
     page = tab.page
     tab.assert_sound()
