@@ -47,7 +47,7 @@ document.addEventListener("htmx:responseError", () =>
 );
 
 // A row of tabs that is wider than a phone starts with the current one in view.
-for (const link of document.querySelectorAll(":is(.places, .tabs) [aria-current]")) {
+for (const link of document.querySelectorAll(".tabs [aria-current]")) {
   link.parentElement.scrollLeft = link.offsetLeft + link.offsetWidth / 2 - link.parentElement.clientWidth / 2;
 }
 focusWhatChanged();

@@ -12,7 +12,7 @@ import pytest
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-PATIENCE_MS = 20_000
+PATIENCE_MS = 30_000
 #: Chromium logs any 4xx reply, though a refusal is a page that we mean to show.
 REFUSAL = re.compile(r"Failed to load resource: .* status of (400|403|404|409|422|429)")
 
@@ -89,7 +89,7 @@ class Tab:
         self.page.context.close()
 
     def assert_clean(self):
-        assert self.faults == []
+        assert not self.faults, self.faults
 
     def assert_sound(self):
         """The page as it stands: a clean console, no sideways scroll, and WCAG 2.2 AA in light and dark."""

@@ -35,7 +35,7 @@ class StopForm(forms.Form):
             ),
         ],
     )
-    ended_at = Day("When did it stop being true?", "Leave this empty for now.")
+    ended_at = Day("When did it stop being true?", "If you leave this empty, it is today.")
     reason = Paragraph("Why?", "Kept in the history. Agents never see it.")
 
     def clean_why(self) -> Any:

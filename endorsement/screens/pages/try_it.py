@@ -64,7 +64,12 @@ def try_it(request: HttpRequest, caller: Caller) -> HttpResponse:
         return render(request, "records/try_it.html", {"form": form}, status=400 if form.is_bound else 200)
     asked = form.cleaned_data
     keys, query = [asked["subject"].key], asked["query"]
-    context: dict[str, Any] = {"form": form, "query": query, "subject": asked["subject"]}
+    context: dict[str, Any] = {
+        "form": form,
+        "subject": asked["subject"],
+        # The subject's name is in nearly every fact, so marking it would show nothing.
+        "query": re.sub(rf"\b{re.escape(str(asked['subject']))}\b", " ", query, flags=re.I),
+    }
     checking = asked["ingredients"] or asked["details"]
     if checking:
         context |= _check(caller, keys, Planned("1", "", asked["ingredients"] or None, asked["details"]))

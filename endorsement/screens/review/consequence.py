@@ -36,7 +36,7 @@ class Consequence:
 
 
 def checks(who: str, rule: Mapping[str, Any], *, negated: str = "") -> str:
-    """ "Checks for Leena will fail on cashew", or with `negated`, "will no longer fail"."""
+    """What checks will do about a rule. `negated` is words such as "no longer"."""
     verb = "fail on" if rule["level"] == "block" else "warn about"
     if rule["type"] == "allergen":
         what = label(rule["allergen"])
@@ -85,7 +85,8 @@ def of_endorsing(
         if after.valid_until:
             said += f" That stops on {day(after.valid_until, zone)}."
     sooner = after.valid_until and (fact.valid_until is None or after.valid_until < fact.valid_until)
-    ends = fact.status == Status.ENDORSED and (sooner or changes.keys() & {"rule", "subject"})
+    later = "valid_from" in changes and after.valid_from and after.valid_from > timezone.now()
+    ends = fact.status == Status.ENDORSED and (sooner or later or changes.keys() & {"rule", "subject"})
     return Consequence(
         now=effect_of(fact),
         after=said,

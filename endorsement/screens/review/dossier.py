@@ -15,7 +15,7 @@ from endorsement.screens.review.endorse_form import EndorseForm
 from endorsement.screens.review.risk import is_overdue, is_steering, is_suspicious
 from memory.access import Caller
 from memory.enums import LIVE, Review, Stance, Status
-from memory.models import Domain
+from memory.reading.domains import visible_domains
 from memory.reading.fact_view import FactView
 from memory.reading.facts import load_facts
 from memory.reading.lineage import Event, Testimony, evidence_of, history
@@ -28,6 +28,8 @@ from memory.sameness import attribute_key
 
 #: More than this is not read. The fact's own page has the rest.
 MOST_SHOWN = 3
+#: Facts that merely read alike are background, and must not crowd out the proposal.
+_MOST_SIMILAR = 2
 _MOST_LOOKED_AT = 100
 _AGAINST = (Status.REJECTED, Status.REVOKED)
 _WHY = {
@@ -72,11 +74,10 @@ def dossier(
         "suspicious": is_suspicious(fact),
         "evidence": evidence[:MOST_SHOWN],
         "more_evidence": len(evidence) > MOST_SHOWN,
-        "known": _known(viewpoint, fact),
+        "known": [] if fact.status == Status.ENDORSED else _known(viewpoint, fact),
         "turned_down": _turned_down(viewpoint, fact),
         "refusals": [(event, did(event.event, plain=plain)) for event in against[-MOST_SHOWN:]],
         "premises": load_facts(viewpoint, fact.derived_from[:MOST_SHOWN]),
-        "two_people": Domain.objects.get(id=fact.domain_id).approvals > 1,
         "may_reject": fact.standing != Status.ENDORSED and (fact.in_review or fact.status in LIVE),
         "may_keep": fact.status in LIVE
         and not (fact.status == Status.ENDORSED or fact.critical or fact.contested or is_suspicious(fact)),
@@ -96,7 +97,9 @@ def foreseen(caller: Caller, fact: FactView, form: EndorseForm) -> dict[str, Any
     else:
         answered = not form.asks_rule or form.initial.get("rule_type") == "none" or "level" in form.initial
     consequence = of_endorsing(caller, fact, form.changes, form.who, answered=answered)
-    return {"consequence": consequence, "form": form, "plain": is_household(caller)}
+    domain = visible_domains(caller).filter(name=form.changes.get("domain", fact.domain)).first()
+    two_people = domain is not None and domain.approvals > 1
+    return {"consequence": consequence, "form": form, "plain": is_household(caller), "two_people": two_people}
 
 
 def testimony(caller: Caller, fact: FactView) -> list[Testimony]:
@@ -121,7 +124,7 @@ def _known(viewpoint: Viewpoint, fact: FactView) -> list[Neighbour]:
     endorsed = visible_states(caller).filter(standing=Status.ENDORSED, corrected=False)
     alike = endorsed.filter(same, fact__subject=fact.subject_id).exclude(valid_until__lte=viewpoint.now)
     selection = Selection(caller, [fact.subject_id], [Status.ENDORSED], viewpoint.now)
-    near = [hit.id for hit in rank_facts(selection, _topic(fact), MOST_SHOWN).hits] if _topic(fact) else []
+    near = [hit.id for hit in rank_facts(selection, _topic(fact), _MOST_SIMILAR).hits] if _topic(fact) else []
     ids = [*named, *alike.values_list("fact", flat=True)[: MOST_SHOWN + 1], *near]
     found = []
     for other in load_facts(viewpoint, [id_ for id_ in ids if id_ != fact.id]):

@@ -50,7 +50,11 @@ class EndorseForm(RuleForm):
     falsified_by = forms.CharField(label="What would show that it is wrong", required=False)
     reason = Paragraph("Your note", "Kept in the history. Agents never see it.")
     lasts = ShortWhile()
-    ends_rule = forms.BooleanField(label="End the rule that is enforced now", required=False)
+    ends_rule = forms.BooleanField(
+        label="End the rule that is enforced now",
+        required=False,
+        widget=forms.CheckboxInput({"hx-preserve": True}),
+    )
 
     def __init__(self, caller: Caller, fact: FactView, data: Any = None, *, endorsing: bool = True) -> None:
         self.caller, self.fact, self.endorsing = caller, fact, endorsing

@@ -50,7 +50,7 @@ _SOURCES_EACH = 2
 class ResolveForm(forms.Form):
     version = forms.IntegerField(widget=forms.HiddenInput)
     outcome = OneOf("Did it change, or was it never true?", _OUTCOMES)
-    effective_at = Day("When did it change?", "Leave this empty for now.")
+    effective_at = Day("When did it change?", "If you leave this empty, it is today.")
     reason = Paragraph("Why?", "Needed if this ends a critical fact. Agents never see it.")
     # Holds the id of the fact that was checked, so that the tick cannot pass to another winner.
     checked = forms.CharField(required=False)

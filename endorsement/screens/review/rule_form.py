@@ -30,7 +30,7 @@ _WHOLE_NUMBER = re.compile(r"-?[0-9]{1,15}")
 class RuleForm(forms.Form):
     """After cleaning, `rule` is the rule described, or None."""
 
-    rule_type = OneOf("How should checks enforce it?", _KINDS)
+    rule_type = forms.ChoiceField(label="Rule", required=False, choices=[("", "Choose…"), *_KINDS])
     allergen = forms.CharField(label="Food", required=False, max_length=200)
     severity = OneOf("How severe is it?", [(each, each.capitalize()) for each in SEVERITIES])
     diet = OneOf("Which diet?", [(each, each.capitalize()) for each in DIETS])

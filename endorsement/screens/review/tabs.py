@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, Func, OuterRef, Q, QuerySet, UUIDField
+from django.db.models import BooleanField, Exists, Func, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from endorsement.screens.events import DECISIONS
@@ -18,6 +18,12 @@ from memory.reading.listing import QUEUE_ORDER, Page, in_review, visible_states
 #: Past this, the exact number changes nothing that a reviewer does.
 MOST_COUNTED = 999
 _SECOND_LOOKS = (Review.CHALLENGED, Review.PREMISE_WITHDRAWN, Review.RECHECK, Review.RULE_ENDING)
+
+
+class _IsAmong(Func):
+    template = "%(expressions)s)"
+    arg_joiner = " = ANY("
+    output_field = BooleanField()
 
 
 def proposals(caller: Caller) -> QuerySet[FactState]:
@@ -42,8 +48,7 @@ def conflicts(caller: Caller, wanted: Q | None = None) -> QuerySet[ConflictState
     found = visible_conflicts(caller).filter(open=True)
     if not wanted:
         return found
-    members = Func(OuterRef("facts"), function="ANY", output_field=UUIDField())
-    return found.filter(Exists(visible_states(caller).filter(wanted, fact=members)))
+    return found.filter(Exists(visible_states(caller).filter(wanted, _IsAmong("fact", OuterRef("facts")))))
 
 
 def bounded_count(rows: QuerySet[Any], order: tuple[str, ...]) -> int:
