@@ -40,10 +40,12 @@ def _measure_body(environ: WSGIEnvironment) -> None:
 def _warm_up() -> None:
     """Load now what the first request would otherwise wait for."""
     from config.celery import load_tasks
+    from memory.food.lexicon import lexicon
     from memory.retrieval.encoders import warm_up
 
     reverse("livez")
     load_tasks()
+    lexicon()
     warm_up()
 
 
