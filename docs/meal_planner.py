@@ -44,23 +44,19 @@ def plan(household: str) -> None:
     week, spare = dict(zip(DAYS, dishes, strict=False)), dishes[len(DAYS) :]
     while week:
         check = post("/check", subjects=[household], items=[{"id": day, **week[day]} for day in week])
-        if check["unchecked"]:  # Such as a household that nobody has confirmed, which no other dish mends.
-            sys.exit("No plan: " + " ".join(each["detail"] for each in check["unchecked"]))
+        if any(gap["code"] == "unconfirmed_subject" for gap in check["unchecked"]):
+            sys.exit(f"No plan: nobody has confirmed who {household!r} is.")
         refused = [item for item in check["items"] if item["decision"] in ("block", "unknown")]
         for item in refused:
-            why = [
-                each.get("explanation") or each["detail"] for each in item["violations"] + item["unchecked"]
-            ]
-            print(f"Not {week.pop(item['id'])['name']}:", *why)
+            why = [each["explanation"] for each in item["violations"]]
+            print(f"Not {week.pop(item['id'])['name']}:", *why, *(gap["detail"] for gap in item["unchecked"]))
             if spare:
                 week[item["id"]] = spare.pop(0)
         if not refused:
             break
     warnings = {item["id"]: [each["explanation"] for each in item["violations"]] for item in check["items"]}
     for day in DAYS:
-        print(
-            f"{day}:", *([week[day]["name"], *warnings[day]] if day in week else ["nothing that is allowed"])
-        )
+        print(f"{day}:", *([week[day]["name"], *warnings[day]] if day in week else ["nothing allowed"]))
     if waiting := check["awaiting_review"]["critical"]:
         print(f"Take care: {waiting} important claim(s) await a person, and were not checked.")
 

@@ -48,7 +48,7 @@ def _require_own_origin(request: HttpRequest) -> None:
         host = urlsplit(origin).hostname or ""
     except ValueError:
         host = ""
-    if not validate_host(f"[{host}]" if ":" in host else host, settings.ALLOWED_HOSTS):
+    if not validate_host(f"[{host}]" if ":" in host else host, filter(None, settings.ALLOWED_HOSTS)):
         raise Forbidden("Pages of other sites may not call this server.")
 
 

@@ -37,7 +37,7 @@ def test_the_example_agent_replaces_a_dish_once_the_allergy_is_confirmed(remote_
     quick = {"type": "forbid", "when": [{"field": "minutes", "op": "gt", "value": 15}]}
     claim = {"subject": "patels", "text": "Quick meals only", "epistemic": "reported"}
     mother.call("POST", "/facts", **claim, rule=quick, intent="endorse")
-    assert plan(agent, "patels").stdout.count("nothing that is allowed") == 6
+    assert plan(agent, "patels").stdout.count("nothing allowed") == 6
 
 
 def test_the_example_agent_makes_no_plan_for_a_mistyped_household(remote_admin):
