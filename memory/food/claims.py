@@ -51,8 +51,9 @@ def apply_claims(scan: Scan) -> None:
             _apply_denial(scan, cue)
         else:
             foods = tuple(food for role in cue.roles for food in _PROMISES.get(role, ()))
-            # The "dairy" of "non-dairy".
-            _deny(scan, [hit for hit in scan.between(cue.start, cue.end) if hit.end <= cue.end])
+            # The "dairy" of "non-dairy", but not the soy of "Tofutti".
+            inside = scan.between(cue.start, cue.end)
+            _deny(scan, [hit for hit in inside if hit.end <= cue.end and hit.entry.name_of])
             if scan.word(cue.start) not in _AFTER_ONLY:
                 _qualify(scan, _following(scan, cue.end), foods, imitated=True)
             _qualify(scan, _preceding(scan, cue.start, cue.end), foods, imitated=True)

@@ -45,6 +45,8 @@ def _without_umlaut_e(word: str) -> str:
 
 def split(word: str) -> tuple[tuple[str, ...], bool]:
     """The known words inside this one, and whether they account for all of it."""
+    if word in _by_ear():
+        return (), False
     parts, skipped = _cheapest_split(word)
     if not skipped:
         return parts, True

@@ -4,7 +4,8 @@ from collections import Counter
 
 from memory.food.language import looks_foreign
 from memory.food.lexicon import lexicon
-from memory.food.tokens import CLOSE, OPEN, PUNCTUATION, STOP, Kind, Tokens
+from memory.food.taxonomy import covers
+from memory.food.tokens import CLOSE, COMMA, OPEN, PUNCTUATION, STOP, Kind, Tokens
 
 # One strange word among ordinary ones is a brand or a rare plant. A language takes two, and this share.
 MAX_UNKNOWN_SHARE = 0.4
@@ -41,13 +42,22 @@ def unreadable_part(tokens: Tokens) -> str:
                 return tokens.written(run[0], index + 1)[:MAX_SHOWN]
     if entry := _unread_entry(tokens):
         return entry
-    unknown = [index for index, kind in enumerate(kinds) if kind > Kind.NEUTRAL]
+    unknown = [i for i, kind in enumerate(kinds) if kind > Kind.NEUTRAL and not _is_species(tokens, i)]
     weight = len(unknown) + sum(looks_foreign(tokens.words[index]) for index in unknown)
     known = kinds.count(Kind.KNOWN)
     weight -= kinds.count(Kind.PLAUSIBLE)
-    if not known or (weight > 1 and weight > MAX_UNKNOWN_SHARE * (weight + known)):
+    if unknown and (not known or (weight > 1 and weight > MAX_UNKNOWN_SHARE * (weight + known))):
         return tokens.written(unknown[0], unknown[0] + 1)[:MAX_SHOWN]
     return ""
+
+
+def _is_species(tokens: Tokens, index: int) -> bool:
+    """A word of the Latin name that fishmongers print: "scallops (Argopecten irradians)"."""
+    for bracket in (index - 1, index - 2):
+        if bracket > 0 and tokens.words[bracket] == OPEN and COMMA not in tokens.words[bracket : bracket + 4]:
+            entry = lexicon().entry((tokens.words[bracket - 1],))
+            return entry is not None and any(covers("seafood", food) for food, _ in entry.meanings)
+    return False
 
 
 def _unread_entry(tokens: Tokens) -> str:

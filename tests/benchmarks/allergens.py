@@ -7,11 +7,12 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from memory.food.vocabulary import ALLERGEN_GROUPS
 from memory.rules import Item, parse_rule
 
 MIN_RECALL = 0.975
@@ -21,6 +22,7 @@ MAX_UNCHECKED = 0.10
 
 US_ALLERGENS = ("milk", "egg", "fish", "crustacean", "tree_nut", "peanut", "wheat", "soy", "sesame")
 INVENTED = Path(__file__).parents[1] / "rules" / "cases" / "labels.txt"
+MENUS = INVENTED.with_name("menus.txt")
 
 Row = Mapping[str, Any]
 
@@ -87,18 +89,22 @@ def public_rows() -> list[Row] | None:
     return [json.loads(line) for line in (Path(folder) / "allergens.jsonl").read_text("utf-8").splitlines()]
 
 
-def invented_rows() -> list[Row]:
-    lines = (line.split("|") for line in INVENTED.read_text("utf-8").splitlines() if not line.startswith("#"))
-    common = {"lang": "en", "scope": US_ALLERGENS, "traces": ()}
+def invented_rows(path: Path = INVENTED, scope: Sequence[str] = US_ALLERGENS) -> list[Row]:
+    lines = (line.split("|") for line in path.read_text("utf-8").splitlines() if not line.startswith("#"))
+    common = {"lang": "en", "scope": scope, "traces": ()}
     return [
         {"id": name.strip(), "name": name, "text": text, "allergens": declared.split(), **common}
         for name, text, declared in lines
     ]
 
 
+def menu_rows() -> list[Row]:
+    return invented_rows(MENUS, ALLERGEN_GROUPS)
+
+
 def main() -> int:
     public = public_rows()
-    sets = {"invented, model-labelled": invented_rows()}
+    sets = {"invented, model-labelled": invented_rows(), "menus, model-labelled": menu_rows()}
     if public is None:
         print("ONRECORD_TEST_DATA is not set, so the public labels are left out.")
     else:

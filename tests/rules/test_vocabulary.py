@@ -54,6 +54,29 @@ def test_invented_us_labels_and_canteen_dishes_stay_above_their_floor() -> None:
     assert min(score.recall, score.precision) >= 0.97, score.disagreements
 
 
+def test_menus_with_suggestive_names_stay_above_their_floor() -> None:
+    score = allergens.score(allergens.menu_rows())
+    assert score.recall >= 0.99, score.disagreements
+    assert score.precision >= allergens.MIN_PRECISION, score.disagreements
+
+
+def test_no_entry_silences_a_sign_of_another_language_or_a_misspelling() -> None:
+    signs = datafiles.word_lists("other_languages.txt")["words"]
+    misspellings = frozenset[str]().union(*datafiles.word_lists("misspellings.txt").values())
+    assert (signs | misspellings) & set(lexicon().forms) == set()
+
+
+def test_every_listed_misspelling_is_caught_as_its_word_is() -> None:
+    missed = [
+        written
+        for meant, spellings in datafiles.word_lists("misspellings.txt").items()
+        for written in spellings
+        for group in ALLERGEN_GROUPS
+        if certainty(group, f"salt, {meant}") and not certainty(group, f"salt, {written}")
+    ]
+    assert missed == []
+
+
 def test_public_labels_stay_above_their_floor() -> None:
     rows = allergens.public_rows()
     if rows is None:
