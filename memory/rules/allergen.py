@@ -28,6 +28,8 @@ class AllergenRule(Rule):
             raise RuleError("allergen", "Name one food, such as cashew.")
         try:
             allergen = food_key(written)
+            if not stored:
+                _require_self_match(written, allergen)
         except NamingError as error:
             if not stored:
                 raise RuleError("allergen", str(error)) from error
@@ -70,3 +72,16 @@ class AllergenRule(Rule):
         if sighting.food != self.allergen and covers(self.allergen, sighting.food):
             explanation += f" That counts as {label(self.allergen)}."
         return Finding((Violation(level, sighting.certainty, sighting.matched, explanation),), unchecked)
+
+
+def _require_self_match(written: str, allergen: str) -> None:
+    """Orzo is barley in Italian and pasta in English, and a rule must catch its writer's own word."""
+    word = written.strip().strip('"')
+    if (
+        not is_known(written)
+        and Item("", "", f"water, salt and pepper, {word}", {}).dish.find(allergen) is None
+    ):
+        raise NamingError(
+            f"That would be read as {label(allergen)}, and would not catch “{word}” in an English list. "
+            "Name the food itself, or put a word in quotes to match that spelling only."
+        )

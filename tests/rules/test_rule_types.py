@@ -212,3 +212,11 @@ def test_one_false_condition_clears_an_item_that_lacks_the_other_fields() -> Non
     rule = forbid(("action", "eq", "deploy"), ("day", "eq", "friday"))
     assert outcome(rule, Item(fields={"action": "cook"})) == "allow"
     assert outcome(rule, Item(fields={"action": "deploy"})) == "unknown"
+
+
+@pytest.mark.parametrize("word", ["orzo", "rape", "rind", "grano"])
+def test_a_rule_that_would_miss_its_own_word_is_refused_unless_it_is_quoted(word):
+    with pytest.raises(RuleError, match="would not catch"):
+        parse_rule({"type": "allergen", "allergen": word})
+    quoted = parse_rule({"type": "allergen", "allergen": f'"{word}"'})
+    assert quoted.judge(Item("", "", f"water, salt, {word}", {})).violations
