@@ -89,8 +89,10 @@ document.addEventListener("keydown", (event) => {
   action();
 });
 
-document.addEventListener("click", ({ target }) => {
-  if (target.closest(".rows a")) select(target.closest("li"));
+document.addEventListener("click", (event) => {
+  if (event.target.closest(".rows a")) select(event.target.closest("li"));
+  // The second half of a double click would land on the next case.
+  if (event.detail > 1 && event.target.closest(".verdicts button")) event.preventDefault();
 });
 
 document.addEventListener("change", ({ target }) => {

@@ -80,6 +80,12 @@ def test_an_untouched_form_endorses_the_very_fact_that_was_shown(cast, rita):
     assert cast.agent.fact(fact)["status"] == "endorsed"
 
 
+def test_a_corrected_number_stays_a_number(cast, rita):
+    fact = cast.agent.propose("The budget is 140", attribute="budget", value=140)
+    submit(rita, at(fact), verb="endorse", text="The budget is 160", value="160")
+    assert cast.agent.recall()["facts"][0]["value"] == 160
+
+
 def test_the_wrong_person_is_corrected(cast, rita):
     fact = cast.agent.propose("Leena is allergic to cashews", **CASHEW)
     submit(rita, at(fact), expect=400, **SURE | {"person": "other"})

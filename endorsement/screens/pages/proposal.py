@@ -88,7 +88,7 @@ def _decide(caller: Caller, fact: FactView, form: EndorseForm, verb: str) -> Fac
         reason=reason,
         changes=form.changes,
         no_rule_applies=form.no_rule_applies,
-        ends_rules=[fact.id] if answers["ends_rule"] else [],
+        ends_rules=[id_ for id_ in (fact.id, fact.corrects) if id_] if answers["ends_rule"] else [],
     )
 
 

@@ -25,6 +25,7 @@ from memory.models import Actor, FactState
 from memory.reading.conflicts import conflict_views
 from memory.reading.fact_view import FactView
 from memory.reading.facts import load_facts
+from memory.reading.listing import Page
 from memory.reading.viewpoint import Viewpoint
 
 _URGENCY = ("-critical", "queued_at")
@@ -76,7 +77,9 @@ def queue(request: HttpRequest, caller: Caller) -> HttpResponse:
 
 
 def _waiting(request: HttpRequest, caller: Caller, tab: str, states: QuerySet[Any]) -> dict[str, Any]:
-    page = (tabs.by_urgency if _ORDERS[tab] == _URGENCY else tabs.by_entry)(states, position(request))
+    page: Page[Any] = (tabs.by_urgency if _ORDERS[tab] == _URGENCY else tabs.by_entry)(
+        states, position(request)
+    )
     rows: list[Any]
     if tab == "conflicts":
         rows = conflict_views(caller, page.rows)
@@ -88,7 +91,8 @@ def _waiting(request: HttpRequest, caller: Caller, tab: str, states: QuerySet[An
     ids, asked = [row.id for row in rows], position(request, "item")
     # The item asked for may have been decided since, here or by someone else.
     place = ids.index(asked) if asked in ids else 0
-    current, following = rows[place], rows[place + 1 : place + 2]
+    current: Any = rows[place]
+    following = rows[place + 1 : place + 2]
     query = request.GET.copy()
     query.pop("item", None)
     start = f"{request.path}?{query.urlencode()}{'&' * bool(query)}item="

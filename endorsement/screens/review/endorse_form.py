@@ -1,5 +1,6 @@
 """The questions that an endorsement asks, and the correction that the answers amount to."""
 
+import re
 from datetime import datetime
 from typing import Any
 
@@ -29,6 +30,7 @@ from memory.errors import Invalid
 from memory.reading.fact_view import FactView
 
 _WORDS = ("text", "attribute", "value", "falsified_by")
+_NUMBER = re.compile(r"-?[0-9]{1,15}(\.[0-9]+)?")
 _DATES = ("valid_from", "valid_until", "recheck_at")
 
 
@@ -105,8 +107,12 @@ class EndorseForm(RuleForm):
             return
         fact, answers = self.fact, self.cleaned_data
         sent = {name: answers[name] for name in (*_WORDS, *_DATES) if name in answers and name in self.data}
-        changes = {name: each or None for name, each in sent.items() if not _same(each, self.initial[name])}
+        changes: dict[str, Any] = {
+            name: each or None for name, each in sent.items() if not _same(each, self.initial[name])
+        }
         changes |= {name: midnight(changes[name]).isoformat() for name in _DATES if changes.get(name)}
+        if changes.get("value") and not isinstance(fact.value, str | None):
+            changes["value"] = _like(fact.value, changes["value"])
         if "text" in changes and not changes["text"]:
             self.add_error("text", "Say what is true, or reject it instead.")
             del changes["text"]
@@ -170,6 +176,15 @@ def _written(fact: FactView, name: str) -> Any:
     if isinstance(value, datetime):
         return timezone.localdate(value)
     return str(value).lower() if isinstance(value, bool) else value
+
+
+def _like(original: float | bool, typed: str) -> str | float | bool:
+    """A corrected number stays a number, and a corrected truth value stays one."""
+    if isinstance(original, bool):
+        return {"true": True, "false": False}.get(typed.lower(), typed)
+    if not _NUMBER.fullmatch(typed):
+        return typed
+    return float(typed) if "." in typed else int(typed)
 
 
 def _same(typed: Any, shown: Any) -> bool:

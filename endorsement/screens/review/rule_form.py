@@ -39,8 +39,8 @@ class RuleForm(forms.Form):
     def __init__(self, data: Any, initial: dict[str, Any], draft: Mapping[str, Any] | None = None) -> None:
         """`draft` fills in what the rule is about. Its severity and level are left to the caller."""
         super().__init__(data, initial=initial)
-        self.draft, self.rule = dict(draft or {}), None
-        self.rule: dict[str, Any] | None
+        self.draft = dict(draft or {})
+        self.rule: dict[str, Any] | None = None
         if draft:
             food = label(draft["allergen"]) if "allergen" in draft else ""
             self.initial = {
