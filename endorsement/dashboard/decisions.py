@@ -120,33 +120,33 @@ def week_starts(caller: Caller, now: datetime) -> list[datetime]:
 
 
 def by_week(caller: Caller, starts: Sequence[datetime]) -> list[Week]:
-    def count(kind: Kind, start: datetime, end: datetime) -> Tally:
-        week = {"known_from__gte": start, "known_from__lt": end}
-        return tally(
-            *(decided(caller, [event]).filter(**week).order_by("known_from") for event in events_of([kind]))
-        )
+    def counts(kind: Kind) -> list[Tally]:
+        parts = [decided(caller, [event]).order_by("known_from") for event in events_of([kind])]
+        return [
+            tally(*(part.filter(known_from__gte=start, known_from__lt=end) for part in parts))
+            for start, end in pairwise(starts)
+        ]
 
-    return [
-        Week(start, end, count(Kind.ENDORSED, start, end), count(Kind.REVOKED, start, end))
-        for start, end in pairwise(starts)
-    ]
+    return list(map(Week, starts, starts[1:], counts(Kind.ENDORSED), counts(Kind.REVOKED)))
 
 
 def latest(caller: Caller, since: datetime) -> list[Decision]:
     """The newest decisions on proposals, up to `SAMPLE` of them."""
     writer = Subquery(Fact.objects.filter(id=OuterRef("fact")).values("actor"))
-    found = []
+    found: list[Decision] = []
     # One event at a time, since only then does the index give them newest first.
     for event in events_of(OUTCOMES):
         newest = decided(caller, [event]).filter(known_from__gte=since).order_by("-known_from")
-        rows = newest.annotate(writer=writer, queued=queued_before())
+        rows = newest.values_list("known_from", "critical", writer, queued_before())[:SAMPLE]
         found += [
             Decision(at, EVENTS[event], critical, writer_id, at - queued if queued else None)
-            for at, critical, writer_id, queued in rows.values_list(
-                "known_from", "critical", "writer", "queued"
-            )[:SAMPLE]
+            for at, critical, writer_id, queued in rows
         ]
-    return sorted(found, key=lambda decision: decision.at, reverse=True)[:SAMPLE]
+        found = sorted(found, key=lambda decision: decision.at, reverse=True)[:SAMPLE]
+        if len(found) == SAMPLE:
+            # Nothing older could get into the sample now.
+            since = found[-1].at
+    return found
 
 
 def speed(decisions: Sequence[Decision], *, critical: bool) -> Speed | None:

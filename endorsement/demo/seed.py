@@ -26,7 +26,8 @@ from memory.models import Workspace
 _AGE = timedelta(days=53)
 #: Days ago on which the store's own job runs: after the story's promotion and recheck have fallen due.
 _CONSOLIDATED = (32, 1)
-_SUBJECTS = (
+#: Key, name, aliases and groups.
+_SUBJECTS: tuple[tuple[str, str, list[str], list[str]], ...] = (
     (HOUSEHOLD, "The Patels", [], []),
     ("leena", "Leena", ["Leena Patel"], [HOUSEHOLD]),
     ("ravi", "Ravi", ["Ravi Patel"], [HOUSEHOLD]),
@@ -50,7 +51,8 @@ def seed() -> Caller:
             Demo.objects.create(workspace=founder.workspace)
             cast = _set_up(founder)
         tidy = partial(consolidate, founder.workspace_id)
-        steps = [*story.steps(cast, now), *((now - timedelta(days=days), tidy) for days in _CONSOLIDATED)]
+        steps = list(story.steps(cast, now))
+        steps += [(now - timedelta(days=days), tidy) for days in _CONSOLIDATED]
         for moment, step in sorted(steps, key=lambda step: step[0]):
             with clock_at(moment):
                 step()

@@ -6,13 +6,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from endorsement.actions.propose import propose
-from endorsement.actions.revoke import reject
+from endorsement.actions.propose import add_evidence, propose
 from endorsement.actions.undo import undo
 from endorsement.claims import Claim
 from endorsement.dashboard import backlog, decisions
 from endorsement.dashboard.charts import along, duration
-from memory.enums import Epistemic
+from memory.enums import Epistemic, Intent, Stance
 from tests.cast import CASHEW, Cast
 
 #: A Sunday in UTC, and already Monday in Tokyo.
@@ -141,9 +140,10 @@ def test_the_pages_cost_the_same_for_one_row_as_for_fifty(cast, signed_in):
     costs = []
     for numbers in (range(1), range(1, 51)):
         for number in numbers:
-            propose(agent, Claim("leena", f"Leena likes dish {number}", Epistemic.REPORTED))
-            state = propose(agent, Claim("ravi", f"Ravi likes dish {number}", Epistemic.REPORTED)).state
-            reject(reviewer, state.fact_id, state.version)
+            # Endorsed and then challenged, each is a row in both lists.
+            claim = Claim("leena", f"Leena likes dish {number}", Epistemic.REPORTED, Intent.ENDORSE)
+            fact_id = propose(reviewer, claim).state.fact_id
+            add_evidence(agent, fact_id, Stance.CONTRADICTS, Epistemic.OBSERVED, ())
         costs.append([cost(f"/dashboard{page}") for page in ("", "/decisions", "/waiting?critical=false")])
     assert costs[0] == costs[1]
     assert "Next page" in client.get("/dashboard/decisions").text

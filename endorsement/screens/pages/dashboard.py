@@ -118,7 +118,7 @@ def decided(request: HttpRequest, caller: Caller) -> HttpResponse:
         states = states.filter(critical=asked["critical"], queued__isnull=False)
     found = page(states, ("-known_from", "id"), position(request), PAGE_SIZE)
     rows = [
-        (state, _KINDS[decisions.EVENTS[state.event]], _waited(state.known_from, state.queued))
+        (state, _KINDS[decisions.EVENTS[state.event]], _waited(state.known_from, vars(state)["queued"]))
         for state in found.rows
     ]
     heading = _KINDS[asked["kind"][0]] if len(asked["kind"]) == 1 else "Decisions"
