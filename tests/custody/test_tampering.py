@@ -153,6 +153,14 @@ OF_THE_WORKSPACE = {
     "receipt moved to no seal": (f"UPDATE memory_receipt SET seal_id = '{FORGED}'", "no seal in the ledger"),
 }
 EVERY = {**OF_THE_LOG, **OF_LEENA, **OF_THE_WORKSPACE}
+SEEN_BY_READERS = (
+    "text changed",
+    "fact deleted",
+    "child removed from her household",
+    "entry deleted",
+    "log and checkpoints truncated",
+    "head deleted",
+)
 
 
 def answered_for(scene):
@@ -178,9 +186,14 @@ def test_tampering_is_named_and_blocks_until_it_is_acknowledged(scene, name):
     intact, said = scene.said()
     assert not intact
     assert named.format(**scene.ids) in said
-    assert scene.blocked("patels")
+    assert failures(scene.id).touch([scene.ids["leena"]])
     assert failures(scene.id).touch([scene.ids["sam"]]) == (name not in OF_LEENA)
-    answered_for(scene)
+    if name in SEEN_BY_READERS:
+        assert scene.blocked("patels")
+    # After the acknowledgement, new damage is found and the old is not.
+    scene.acknowledge()
+    assert failures(scene.id) == Failures(False, frozenset())
+    assert sign_checkpoint(scene.id) != scene.checkpoint
     scene.tamper("UPDATE memory_subject SET name = 'Someone else' WHERE id = %(sam)s")
     assert [finding.id for finding in scene.verify().findings] == [str(scene.ids["sam"])]
 
