@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from django.conf import settings
@@ -44,10 +43,12 @@ def compare_batch(encoder: Encoder, contradiction: Contradiction) -> int:
     """Compare waiting facts for one turn, and count those tried. One that fails holds up no other."""
     deadline = time.monotonic() + TURN_SECONDS
     # Neighbours recur from one fact to the next. The vectors are kept for one turn, so none outlives erasure.
-    vector = lru_cache(maxsize=None)(lambda text: encoder.passages([text])[0])
+    vectors: dict[str, Floats] = {}
 
     def embed(texts: Sequence[str]) -> Floats:
-        return np.stack([vector(text) for text in texts])
+        if missing := [text for text in texts if text not in vectors]:
+            vectors.update(zip(missing, encoder.passages(missing), strict=True))
+        return np.stack([vectors[text] for text in texts])
 
     tried = 0
     # Newest first, so that today's write is not stuck behind last night's import.

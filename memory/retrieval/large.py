@@ -38,6 +38,10 @@ _ALLOWED = """
         SELECT p.id, p.fact_id, p.episode_id FROM memory_passage p
         WHERE {scope} AND {passages} AND {condition} {order} OFFSET 0
     ) p, LATERAL ({owner}) o LIMIT {limit}"""
+# Only under a limit does the planner prefer the graph to a sort.
+_ALLOWED_IN_GRAPH = """
+    SELECT p.id FROM memory_passage p, LATERAL ({owner} OFFSET 0) o
+    WHERE {scope} AND {passages} AND {condition} {order} LIMIT {limit}"""
 _READ = """
     SELECT {columns} FROM unnest({ids}) AS chosen (id),
         LATERAL (SELECT * FROM memory_passage WHERE id = chosen.id OFFSET 0) p,
@@ -86,13 +90,13 @@ def shortlist(
     return passages, replace(background, frequencies=np.maximum(background.frequencies, seen))
 
 
-def _allowed(source: Source, condition: str, limit: int, order: str = "") -> str:
+def _allowed(source: Source, condition: str, limit: int, order: str = "", sql: str = _ALLOWED) -> str:
     scope = (
         "p.subject_id = ANY(%(subjects)s::uuid[])"
         if "subjects" in source.params
         else "p.workspace_id = %(workspace)s"
     )
-    return _ALLOWED.format(
+    return sql.format(
         owner=source.owner,
         passages=source.passages,
         scope=scope,
@@ -119,13 +123,20 @@ def _keyword_lists(
         scores.append(
             f"(p.terms || p.cited_terms LIKE ANY(%(patterns{index})s::text[]))::int * {weights[index]}"
         )
-    # A common word has too many passages to list, and those that matter have a second keyword too.
-    groups = dict.fromkeys([*combinations(indexed, 1), *combinations(indexed, 2), *combinations(indexed, 3)])
+    common = {match for match, index in zip(indexed, rarest, strict=True) if background.frequencies[index]}
+    groups = _groups(indexed, common)
     score = " + ".join(scores)
     return [
         *(_allowed(source, " AND ".join(["p.large", *group]), POSTINGS) for group in groups),
         _allowed(source, f"NOT p.large AND {score} > 0", len(rarest) * POSTINGS, f"ORDER BY {score} DESC"),
     ]
+
+
+def _groups(keywords: list[str], common: set[str]) -> list[tuple[str, ...]]:
+    """Which keywords to look up together. A common one has too many passages to list by itself."""
+    alone = [(keyword,) for keyword in keywords if keyword not in common or len(keywords) == 1]
+    threes = [group for group in combinations(keywords, 3) if common.issuperset(group)]
+    return [*alone, *combinations(keywords, 2), *threes]
 
 
 def _nearest_lists(source: Source, width: int, count: int) -> list[str]:
@@ -134,6 +145,12 @@ def _nearest_lists(source: Source, width: int, count: int) -> list[str]:
         return [_allowed(source, "p.model = %(model)s", count, exact)]
     graph = f"ORDER BY p.vector::halfvec({width}) <#> %(vector)s::halfvec({width})"
     return [
-        _allowed(source, f"p.large AND p.dimensions = {width} AND p.model = %(model)s", count, graph),
+        _allowed(
+            source,
+            f"p.large AND p.dimensions = {width} AND p.model = %(model)s",
+            count,
+            graph,
+            _ALLOWED_IN_GRAPH,
+        ),
         _allowed(source, "NOT p.large AND p.model = %(model)s", count, exact),
     ]

@@ -49,3 +49,5 @@ def add_copies(original, copies):
             fetch(statement, {"rows": json.dumps(rows), "original": original["id"], "model": DEFAULT_MODEL})
         fetch("ALTER TABLE memory_factstate ENABLE TRIGGER USER", {})
         fetch("SET CONSTRAINTS ALL DEFERRED", {})
+    # What autovacuum would do within a minute, and cannot do inside a test's transaction.
+    fetch("ANALYZE memory_fact, memory_factstate, memory_passage", {})
