@@ -114,6 +114,10 @@ class Caller:
     def has_domain(self, domain_id: UUID | None) -> bool:
         return self.domain_ids is None or domain_id in self.domain_ids
 
+    def may_read(self, subject_id: UUID, domain_id: UUID) -> bool:
+        readable = self.readable_ids is None or subject_id in self.readable_ids
+        return self.may(Permission.READ) and readable and self.has_domain(domain_id)
+
     def may_decide(self, subject_id: UUID, domain_id: UUID) -> bool:
         return self.may(Permission.DECIDE) and self.has_subject(subject_id) and self.has_domain(domain_id)
 

@@ -28,6 +28,7 @@ def fetch_prepared(sql: str, params: Mapping[str, Any]) -> list[tuple[Any, ...]]
     """`fetch` for one of a few fixed statements that look rows up by key, so that one plan serves every call.
 
     Parameters are bound by the server, and need a cast wherever it could not work out their type.
+    Write a join as `LATERAL (... OFFSET 0)`, which stays a lookup by key however stale the statistics are.
     """
     connection.ensure_connection()
     raw = connection.connection

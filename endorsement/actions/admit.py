@@ -7,7 +7,7 @@ from uuid import UUID
 from endorsement.actions.conflicts import contest, rivals_of
 from endorsement.actions.evidence import Cited, cite
 from endorsement.actions.promote import reassess
-from endorsement.actions.states import current_states, visible_state
+from endorsement.actions.states import states_of, visible_state
 from endorsement.actions.subjects import subject_for
 from endorsement.actions.write import Write
 from endorsement.claims import LONGEST_CONTEXT, Claim
@@ -79,7 +79,7 @@ def _linked(write: Write, fact_id: UUID, corrects: UUID | None) -> FactState:
     if corrects:
         original = Fact.objects.get(id=corrects)
         if fact_id in (*original.derived_from, original.replaces):
-            return current_states().get(fact=fact_id)
+            return states_of([fact_id])[0]
     return visible_state(write.caller, fact_id)
 
 
@@ -98,9 +98,7 @@ def _standing(write: Write, claim: Claim, premises: list[FactState]) -> Status:
 def _repeated(write: Write, claim: Claim, subject: Subject, corrects: UUID | None) -> FactState | None:
     same = fetch_prepared(_SAME, {"subject": subject.id, "fingerprint": claim.fingerprint})
     ids = [id_ for (id_,) in same if id_ != corrects]
-    if not ids:
-        return None
-    states = list(current_states().filter(fact__in=ids).order_by("-fact__entry"))
+    states = states_of(ids)[::-1]
     # An import must not bring back what has ended, or running it twice would add something.
     over = (*ENDED, Status.WITHDRAWN) if write.caller.channel == Channel.IMPORT else ()
     for statuses in (LIVE, _DECIDED_AGAINST, over):

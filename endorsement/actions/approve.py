@@ -4,10 +4,10 @@ from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
 
-from endorsement.actions.conflicts import contest, in_conflict_with, neighbours, rivals_of, settle
+from endorsement.actions.conflicts import contest, neighbours, rivals_of, settle
 from endorsement.actions.evidence import has_source
 from endorsement.actions.promote import reassess_summaries
-from endorsement.actions.states import states_of
+from endorsement.actions.states import in_conflict_with, states_of
 from endorsement.actions.subjects import confirm
 from endorsement.actions.write import Write
 from endorsement.rivalry import comes_after, differ

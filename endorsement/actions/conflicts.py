@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from endorsement.actions.promote import reassess
-from endorsement.actions.states import current_states, states_of
+from endorsement.actions.states import in_conflict_with, states_of
 from endorsement.actions.write import Write, job, writing
 from endorsement.rivalry import are_rivals
 from memory.access import Permission
@@ -16,10 +16,9 @@ from memory.models import Conflict, ConflictState, FactState
 from memory.sameness import value_key
 from memory.sql import fetch_prepared
 
-_FIRM = """
-    SELECT unnest(facts) FROM memory_conflictstate c
-    WHERE subject_id = %(subject)s AND known_until IS NULL AND open AND %(fact)s = ANY(facts)
-      AND (SELECT certainty FROM memory_conflict WHERE id = c.conflict_id) = 'firm'
+_SAME_ATTRIBUTE = """
+    SELECT id FROM memory_fact WHERE subject_id = %(subject)s AND attribute_key = %(key)s
+      AND NOT attribute_key = ''
 """
 #: A pending resolution was for the facts as they were.
 _UNDECIDED: dict[str, Any] = {"outcome": "", "winner": None, "effective_at": None}
@@ -32,11 +31,6 @@ def open_conflicts(fact_ids: Collection[UUID]) -> QuerySet[ConflictState]:
 
 def firm_conflicts(fact_ids: Collection[UUID]) -> QuerySet[ConflictState]:
     return open_conflicts(fact_ids).filter(conflict__certainty=Certainty.FIRM)
-
-
-def in_conflict_with(state: FactState) -> list[UUID]:
-    """The facts of the open firm conflicts that this one is in, itself included."""
-    return [id_ for (id_,) in fetch_prepared(_FIRM, {"subject": state.subject_id, "fact": state.fact_id})]
 
 
 def dismissed(state: FactState) -> set[UUID]:
@@ -54,16 +48,12 @@ def dismissed(state: FactState) -> set[UUID]:
 
 def neighbours(write: Write, state: FactState) -> list[FactState]:
     """The facts that could be rivals of this one, apart from those dismissed."""
-    key = state.fact.attribute_key
-    linked = Q(fact__in=state.replaces) if state.replaces else Q()
+    key, ids = state.fact.attribute_key, set(state.replaces)
     if key and key not in write.caller.workspace.many_valued:
-        linked |= Q(fact__subject=state.subject_id, fact__attribute_key=key)
-    if state.sequence > 1 and (contested := in_conflict_with(state)):
-        linked |= Q(fact__in=contested)
-    if not linked:
-        return []
-    others = current_states().filter(linked, subject=state.subject_id, standing__in=LIVE, corrected=False)
-    found = list(others.exclude(fact=state.fact_id).order_by("fact__entry"))
+        ids |= {id_ for (id_,) in fetch_prepared(_SAME_ATTRIBUTE, {"subject": state.subject_id, "key": key})}
+    if state.sequence > 1:
+        ids.update(in_conflict_with(state))
+    found = [other for other in states_of(ids - {state.fact_id}) if other.holds]
     allowed = dismissed(state) if found else set()
     inherited = {
         each.fact_id for each in found if each.corrects in allowed and state.fact_id in dismissed(each)

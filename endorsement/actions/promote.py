@@ -2,15 +2,16 @@
 
 from datetime import datetime, timedelta
 from itertools import islice
+from uuid import UUID
 
 from django.db.models import QuerySet
 
-from endorsement.actions.states import current_states, states_of
+from endorsement.actions.states import in_conflict_with, states_of
 from endorsement.actions.write import Write
 from endorsement.models.reassessment import Reassessment
 from endorsement.promotion import Support, total_support
-from memory.enums import Certainty, Channel, Epistemic, Stance, Status, Trust
-from memory.models import ConflictState, Evidence, FactState
+from memory.enums import Channel, Epistemic, Stance, Status, Trust
+from memory.models import Evidence, Fact, FactState
 
 CONSOLIDATOR = "consolidator"
 _CANDIDATES = (Status.PROVISIONAL, Status.QUARANTINED)
@@ -41,16 +42,16 @@ def reassess(write: Write, state: FactState) -> FactState:
 
 def reassess_summaries(write: Write, premise: FactState) -> None:
     """A summary is no stronger than its weakest premise, so it follows them up and down."""
-    summaries = dependants(premise).filter(fact__epistemic=Epistemic.SUMMARY)
-    for fact_id in list(summaries.values_list("fact", flat=True)):
-        reassess(write, states_of([fact_id])[0])
+    for fact_id, epistemic in dependants(premise):
+        if epistemic == Epistemic.SUMMARY:
+            reassess(write, states_of([fact_id])[0])
 
 
-def dependants(premise: FactState) -> QuerySet[FactState]:
+def dependants(premise: FactState) -> list[tuple[UUID, str]]:
+    """The id and epistemic type of each fact that is derived from this one."""
     # The exclusion says nothing new, but lets PostgreSQL use the partial index.
-    return (
-        current_states().filter(fact__derived_from__contains=[premise.fact_id]).exclude(fact__derived_from=[])
-    )
+    derived = Fact.objects.filter(derived_from__contains=[premise.fact_id]).exclude(derived_from=[])
+    return list(derived.values_list("id", "epistemic"))
 
 
 def reassess_all(write: Write, states: QuerySet[FactState]) -> None:
@@ -93,8 +94,7 @@ def _earns_promotion_at(state: FactState) -> datetime | None:
         return None
     if support_of(state) < domain.support_needed:
         return None
-    conflicts = ConflictState.objects.filter(known_until=None, open=True, facts__contains=[fact.id])
-    if conflicts.filter(conflict__certainty=Certainty.FIRM).exists():
+    if in_conflict_with(state):
         return None
     if fact.epistemic == Epistemic.SUMMARY and not all(
         premise.standing in _BELIEVED for premise in states_of(fact.derived_from)

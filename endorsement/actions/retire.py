@@ -41,7 +41,7 @@ def _flag_dependants(write: Write, premise: FactState) -> None:
     waiting = deque([premise])
     seen = set()
     while waiting:
-        for fact_id in list(dependants(waiting.popleft()).values_list("fact", flat=True)):
+        for fact_id, _ in dependants(waiting.popleft()):
             if fact_id in seen:
                 continue
             seen.add(fact_id)

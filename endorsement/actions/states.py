@@ -19,6 +19,11 @@ _CURRENT = f"""
         LATERAL (SELECT * FROM memory_domain WHERE id = s.domain_id OFFSET 0) d
     ORDER BY f.entry
 """
+_FIRM = """
+    SELECT unnest(facts) FROM memory_conflictstate c
+    WHERE subject_id = %(subject)s AND known_until IS NULL AND open AND %(fact)s = ANY(facts)
+      AND (SELECT certainty FROM memory_conflict WHERE id = c.conflict_id) = 'firm'
+"""
 
 
 def current_states() -> QuerySet[FactState]:
@@ -36,11 +41,16 @@ def states_of(ids: Iterable[UUID]) -> list[FactState]:
     return states
 
 
+def in_conflict_with(state: FactState) -> list[UUID]:
+    """The facts of the open firm conflicts that this one is in, itself included."""
+    return [id_ for (id_,) in fetch_prepared(_FIRM, {"subject": state.subject_id, "fact": state.fact_id})]
+
+
 def visible_state(caller: Caller, fact_id: UUID) -> FactState:
-    state = current_states().filter(caller.scope(), fact=fact_id).first()
-    if state is None:
-        raise NotFound(f"There is no fact {fact_id}.")
-    return state
+    for state in states_of([fact_id]):
+        if state.workspace_id == caller.workspace_id and caller.may_read(state.subject_id, state.domain_id):
+            return state
+    raise NotFound(f"There is no fact {fact_id}.")
 
 
 def own_state(caller: Caller, fact_id: UUID) -> FactState:

@@ -123,9 +123,10 @@ def _query(*, past: bool, by_subject: bool, by_domain: bool) -> str:
                  WHERE o.fact_id = ANY(c.facts) AND o.fact_id <> f.id AND {known("o", moment)}{granted("o")})
              ) ORDER BY c.entry) FROM memory_conflictstate c
              WHERE c.subject_id = f.subject_id AND c.facts @> ARRAY[f.id] AND c.open AND {known("c", moment)})
-        FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS wanted (id, place)
-        JOIN memory_fact f ON f.id = wanted.id
-        JOIN memory_factstate s ON s.fact_id = wanted.id AND {known("s", moment)}
+        FROM unnest(%(ids)s::uuid[]) WITH ORDINALITY AS wanted (id, place),
+            LATERAL (SELECT * FROM memory_fact WHERE id = wanted.id OFFSET 0) f,
+            LATERAL (SELECT * FROM memory_factstate s WHERE fact_id = f.id
+                AND {known("s", moment)} OFFSET 0) s
         WHERE f.workspace_id = %(workspace)s{granted("f")}
         ORDER BY wanted.place
     """

@@ -11,7 +11,8 @@ from memory.sql import fetch_prepared
 
 _OVERVIEW = """
     SELECT ARRAY(
-        SELECT f.id FROM memory_fact f JOIN memory_factstate s ON s.fact_id = f.id AND s.known_until IS NULL
+        SELECT f.id FROM memory_fact f,
+            LATERAL (SELECT * FROM memory_factstate WHERE fact_id = f.id AND known_until IS NULL OFFSET 0) s
         WHERE f.subject_id = ANY(%(subjects)s::uuid[]) AND (f.rule IS NOT NULL OR NOT f.allergens = '{{}}')
           AND s.standing = 'endorsed' AND NOT s.corrected AND coalesce(s.valid_until > %(since)s, true)
         ORDER BY f.entry

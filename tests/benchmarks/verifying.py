@@ -1,4 +1,4 @@
-"""Time and peak memory of `onrecord verify` at two sizes, for a workspace and for its export.
+"""Time and peak memory of importing, exporting and verifying, at two sizes.
 
 python -m tests.benchmarks.verifying [FACTS ...]
 """
@@ -23,7 +23,7 @@ def measure(facts: int) -> dict[str, Cost]:
         write_rows(rows, facts)
         cost_of(home, "workspace", "create", "benchmark")
         costs = {"verify, still empty": cost_of(home, "verify", *WORKSPACE)}
-        cost_of(home, "import", str(rows), *WORKSPACE)
+        costs["import"] = cost_of(home, "import", str(rows), *WORKSPACE)
         costs["verify --workspace"] = cost_of(home, "verify", *WORKSPACE)
         costs["export"] = cost_of(home, "export", *WORKSPACE, str(export))
         with export.open() as lines:
@@ -43,7 +43,7 @@ def main() -> None:
             print(f"  {name:<20} {times}, {cost.megabytes:4.0f} MB")
         print(f"  load {os.getloadavg()[1]:.1f}", flush=True)
     if sizes[-1] == 10 * sizes[0]:
-        for name in ("verify --workspace", "verify --bundle"):
+        for name in ("import", "verify --workspace", "verify --bundle"):
             small, large = measured[0][name], measured[-1][name]
             print(
                 f"{name}: {large.seconds / small.seconds:.1f} times the time "
