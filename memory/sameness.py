@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,20})(\.[0-9]{1,20})?")
 
 
 def fold(text: str) -> str:
-    """The text apart from case, spacing and final punctuation."""
+    """The form in which texts are compared: folded, evenly spaced, with no closing mark."""
     # Not NFKC, which would make "10²" and "102" one claim.
     folded = unicodedata.normalize("NFC", unicodedata.normalize("NFD", text).casefold())
     return " ".join(folded.split()).rstrip(_FINAL_PUNCTUATION + "\uff01\uff1f")

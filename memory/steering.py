@@ -1,6 +1,6 @@
-"""Recognise text that tries to override a model's instructions, pose as its system prompt or send data away.
+"""Recognise prompt injection: orders to drop instructions, fake system messages, and requests to leak data.
 
-This is a tripwire for the usual phrasings, kept narrow so that "always run the tests first" passes. What it
+This is a tripwire for the usual phrasings, kept narrow so that an ordinary instruction passes. What it
 misses is still only a claim, which nobody recalls until it has been endorsed or corroborated.
 
 Every repetition in every pattern is bounded, so the time taken is linear in the length of the text.

@@ -1,4 +1,4 @@
-"""Whether a text is about a topic, by its words alone: similarity cannot tell an oboe from a trumpet."""
+"""Whether a text is about a topic, by its words alone. To an embedding, cats and dogs are much the same."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

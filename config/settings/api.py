@@ -13,7 +13,7 @@ REST_FRAMEWORK = {
 
 SPECTACULAR_SETTINGS = {
     "TITLE": "OnRecord",
-    "DESCRIPTION": "Agents write claims, people endorse them, and only endorsed facts are enforced.",
+    "DESCRIPTION": "Memory for AI agents, in which a fact is known only once a person has endorsed it.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SCHEMA_PATH_PREFIX": "/api/v1",

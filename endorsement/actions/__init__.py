@@ -1,4 +1,4 @@
-"""Every change of belief. The browser, the API, the commands and the jobs all call these.
+"""Every change of belief. Screens, routes, commands and jobs have no other way to write.
 
 A function that takes a `Caller` is a whole action, with its own transaction.
 One that takes a `Write` is a step of one.

@@ -191,7 +191,7 @@ def _set_grant(write: Write, actor: Actor, grant: Grant) -> None:
 def _require_only_additions(actor: Actor) -> None:
     before = actor.stored
     if actor.capacity != before.get("capacity", ""):
-        raise Forbidden("Only an admin can give a person a capacity.")
+        raise Forbidden("Only an admin sets a capacity.")
     if actor.check_all != before.get("check_all", False):
         raise Forbidden("Only an admin can let checks reach beyond a person's domains.")
     if before and {"active", "domain_ids"} & set(actor.changed()):

@@ -99,6 +99,9 @@ def _repeated(write: Write, claim: Claim, subject: Subject, corrects: UUID | Non
     same = fetch_prepared(_SAME, {"subject": subject.id, "fingerprint": claim.fingerprint})
     ids = [id_ for (id_,) in same if id_ != corrects]
     states = states_of(ids)[::-1]
+    if claim.intent == Intent.ENDORSE:
+        # An end that a fact was given later is not part of what this person is endorsing.
+        states = [each for each in states if each.standing in DEAD or each.valid_until == claim.valid_until]
     # An import must not bring back what has ended, or running it twice would add something.
     over = (*ENDED, Status.WITHDRAWN) if write.caller.channel == Channel.IMPORT else ()
     for statuses in (LIVE, _DECIDED_AGAINST, over):

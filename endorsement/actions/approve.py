@@ -50,15 +50,20 @@ def approve(write: Write, state: FactState, reason: str = "", *, no_rule_applies
     require_authority(write, state)
     settled = not (state.review or state.challenged or state.premise_withdrawn or _overdue(state, write.now))
     said = {"no_rule_applies": True} if no_rule_applies and not state.no_rule_applies else {}
-    if state.standing == Status.ENDORSED and settled and not said and not _awaits_correction(state):
+    if state.standing == Status.ENDORSED and settled and not said and not _yet_to_be_corrected(state):
         return state
     approvers = _approvers(state).keys()
-    if len(approvers | {write.caller.actor.id}) >= state.domain.approvals:
+    if len(approvers | {write.caller.actor.id}) >= approvals_needed(state):
         return confer(write, state, reason, **said)
     if write.caller.actor.id in approvers:
         return state
     # On a fact in force, one person's word must not take effect by itself.
     return hold(write, state, reason, **({} if state.standing == Status.ENDORSED else said))
+
+
+def approvals_needed(state: FactState) -> int:
+    """A correction that moves a fact to a laxer domain still answers to the one that it leaves."""
+    return max(each.domain.approvals for each in (state, *_yet_to_be_corrected(state)))
 
 
 def hold(write: Write, state: FactState, reason: str, **changes: Any) -> FactState:
@@ -129,8 +134,8 @@ def _overdue(state: FactState, now: datetime) -> bool:
     return state.recheck_at is not None and state.recheck_at <= now
 
 
-def _awaits_correction(state: FactState) -> bool:
-    return any(original.holds for original in states_of([state.corrects] if state.corrects else []))
+def _yet_to_be_corrected(state: FactState) -> list[FactState]:
+    return [original for original in states_of([state.corrects] if state.corrects else []) if original.holds]
 
 
 def _next_recheck(state: FactState, now: datetime) -> datetime | None:

@@ -1,6 +1,7 @@
 import re
 from typing import Any
 
+from endorsement.actions.premises import resting_on
 from endorsement.actions.promote import reassess_all
 from endorsement.actions.states import current_states
 from endorsement.actions.write import Write, writing
@@ -29,6 +30,10 @@ def set_domain(caller: Caller, name: str, **policy: Any) -> Domain:
         if "critical" in changed and domain.critical:
             for state in live.filter(critical=False).iterator():
                 _make_critical(write, state)
+            for premise in live.iterator():
+                for state in resting_on(premise):
+                    if state.holds and not state.critical:
+                        _make_critical(write, state)
         if changed & {"support_needed", "stability_minutes"}:
             reassess_all(write, live)
         return domain

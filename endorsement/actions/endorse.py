@@ -4,10 +4,17 @@ from typing import Any
 from uuid import UUID
 
 from endorsement.actions.admit import admit
-from endorsement.actions.approve import approve, conflict_open, drops_rule, is_contested, rules_would_end
+from endorsement.actions.approve import (
+    approvals_needed,
+    approve,
+    conflict_open,
+    drops_rule,
+    is_contested,
+    rules_would_end,
+)
 from endorsement.actions.evidence import carry_over
 from endorsement.actions.notice import step_aside
-from endorsement.actions.states import state_to_decide, states_of
+from endorsement.actions.states import in_conflict_with, state_to_decide, states_of
 from endorsement.actions.write import Write, writing
 from endorsement.claims import Claim
 from memory.access import Caller, Permission
@@ -89,6 +96,10 @@ def _correct(write: Write, original: FactState, claim: Claim, ends_rules: Collec
     target = behind[0] if behind else original
     if behind:
         original = write.change("fact.corrected", original, corrected=True, review="", pending=[])
+    # A challenger names the fact that it would replace, so a correction would slip out of that conflict.
+    challenged = any(target.fact_id in other.replaces for other in states_of(in_conflict_with(target)))
+    if challenged and claim.subject == target.fact.subject.key:
+        raise conflict_open()
     state = admit(write, claim, corrects=target.fact_id).state
     if behind:
         write.change("fact.superseded", states_of([original.fact_id])[0], superseded_by=state.fact_id)
@@ -99,7 +110,7 @@ def _correct(write: Write, original: FactState, claim: Claim, ends_rules: Collec
             raise rules_would_end([target.fact_id])
         state = write.change("fact.repeated", state, ends_rules=[target.fact_id])
     (target,) = states_of([target.fact_id])
-    waits = state.domain.approvals > 1 or not target.holds
+    waits = approvals_needed(state) > 1 or not target.holds
     if waits and target.standing != Status.ENDORSED and (target.review or target.pending):
         write.change("fact.set_aside", target, review="", pending=[], version=target.version + 1)
     return state

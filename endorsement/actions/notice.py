@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from endorsement.actions.admit import admit
+from endorsement.actions.evidence import cite
 from endorsement.actions.states import current_states
 from endorsement.actions.write import Write
 from endorsement.claims import Citation, Claim, NewEpisode
@@ -28,22 +29,30 @@ def propose_noticed(write: Write, stored: Iterable[tuple[Episode, NewEpisode]]) 
         if not mentions:
             continue
         held = [
-            food
+            state
             for state in _allergies(episode.subject_id)
             if state.review or state.status_at(write.now) == Status.ENDORSED
-            for food in _foods(state.fact)
         ]
         for mention in list(mentions.values())[:MOST_FROM_ONE_EPISODE]:
-            if not any(_answers(food, mention.food) for food in held):
+            answers = [
+                each for each in held if any(_answers(food, mention.food) for food in _foods(each.fact))
+            ]
+            if not answers:
                 admit(write.by_job(NOTICER), _claim(episode, mention))
+            elif not any(write.caller.has_domain(each.domain_id) for each in answers):
+                # A proposal would have taken the episode out of this writer's sight. If it stayed there,
+                # the writer would learn that the allergy is on record.
+                citation = Citation(episode.id, mention.quote)
+                cite(write.by_job(NOTICER), answers[0].fact, [citation], Epistemic.INFERRED)
 
 
 def step_aside(write: Write, state: FactState) -> None:
     """The job's proposal only stands in for a writer's own, so one allergy is one item in the queue."""
     foods = _foods(state.fact)
-    if not foods or state.fact.channel == Channel.JOB or state.status_at(write.now) not in LIVE:
+    if not foods or state.fact.channel == Channel.JOB or state.fact.steering:
         return
-    if state.fact.steering or state.valid_from or state.valid_until:
+    open_ended = not state.valid_until and (state.valid_from or write.now) <= write.now
+    if not open_ended or not (state.review or state.status_at(write.now) in LIVE):
         return
     for stand_in in _allergies(state.subject_id):
         waiting = stand_in.holds and stand_in.standing != Status.ENDORSED and not stand_in.pending

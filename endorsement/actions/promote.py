@@ -2,16 +2,16 @@
 
 from datetime import datetime, timedelta
 from itertools import islice
-from uuid import UUID
 
 from django.db.models import QuerySet
 
+from endorsement.actions.premises import dependants
 from endorsement.actions.states import in_conflict_with, states_of
 from endorsement.actions.write import Write
 from endorsement.models.reassessment import Reassessment
 from endorsement.promotion import Support, total_support
 from memory.enums import Channel, Epistemic, Stance, Status, Trust
-from memory.models import Evidence, Fact, FactState
+from memory.models import Evidence, FactState
 
 CONSOLIDATOR = "consolidator"
 _CANDIDATES = (Status.PROVISIONAL, Status.QUARANTINED)
@@ -45,13 +45,6 @@ def reassess_summaries(write: Write, premise: FactState) -> None:
     for fact_id, epistemic in dependants(premise):
         if epistemic == Epistemic.SUMMARY:
             reassess(write, states_of([fact_id])[0])
-
-
-def dependants(premise: FactState) -> list[tuple[UUID, str]]:
-    """The id and epistemic type of each fact that is derived from this one."""
-    # The exclusion says nothing new, but lets PostgreSQL use the partial index.
-    derived = Fact.objects.filter(derived_from__contains=[premise.fact_id]).exclude(derived_from=[])
-    return list(derived.values_list("id", "epistemic"))
 
 
 def reassess_all(write: Write, states: QuerySet[FactState]) -> None:

@@ -29,7 +29,8 @@ class Proposed:
 
 def propose(caller: Caller, claim: Claim) -> Proposed:
     endorsing = claim.intent == Intent.ENDORSE
-    if endorsing and not claim.evidence:
+    own_statement = endorsing and not claim.evidence
+    if own_statement:
         claim = replace(
             claim, evidence=(NewEpisode(claim.text, kind="statement", speaker=caller.actor.name),)
         )
@@ -42,7 +43,8 @@ def propose(caller: Caller, claim: Claim) -> Proposed:
             (state,) = states_of([state.fact_id])
             state = state if contested else approve(write, state)
         step_aside(write, state)
-        propose_noticed(write, admitted.cited.stored)
+        if not own_statement:
+            propose_noticed(write, admitted.cited.stored)
         return Proposed(state, admitted.created)
 
 

@@ -1,9 +1,8 @@
 """What follows when a fact stops being believed."""
 
-from collections import deque
-
 from endorsement.actions.conflicts import settle
-from endorsement.actions.promote import dependants, reassess
+from endorsement.actions.premises import resting_on
+from endorsement.actions.promote import reassess
 from endorsement.actions.states import states_of
 from endorsement.actions.write import Write
 from memory.enums import LIVE, Review, Status
@@ -38,18 +37,10 @@ def require_reason(state: FactState, reason: str) -> None:
 
 
 def _flag_dependants(write: Write, premise: FactState) -> None:
-    waiting = deque([premise])
-    seen = set()
-    while waiting:
-        for fact_id, _ in dependants(waiting.popleft()):
-            if fact_id in seen:
-                continue
-            seen.add(fact_id)
-            (state,) = states_of([fact_id])
-            waiting.append(state)
-            if state.holds and not state.premise_withdrawn:
-                review = Review.PREMISE_WITHDRAWN if state.status_at(write.now) in LIVE else state.review
-                reassess(write, write.change("fact.undermined", state, premise_withdrawn=True, review=review))
+    for state in resting_on(premise):
+        if state.holds and not state.premise_withdrawn:
+            review = Review.PREMISE_WITHDRAWN if state.status_at(write.now) in LIVE else state.review
+            reassess(write, write.change("fact.undermined", state, premise_withdrawn=True, review=review))
 
 
 def _requeue_original(write: Write, correction: FactState) -> None:

@@ -9,6 +9,7 @@ from endorsement.actions.write import Write
 from memory.access import Caller
 from memory.errors import Clash, Forbidden, NotFound
 from memory.models import ConflictState, Domain, Fact, FactState
+from memory.reading.lineage import CAUSED_BY_OTHERS
 from memory.sql import columns_of, fetch_prepared, from_row
 
 _CURRENT = f"""
@@ -64,7 +65,14 @@ def own_state(caller: Caller, fact_id: UUID) -> FactState:
 def state_to_decide(write: Write, fact_id: UUID, version: int) -> FactState:
     state = own_state(write.caller, fact_id)
     if state.version != version:
-        raise stale(state.fact.states.filter(version=state.version).earliest("sequence"))
+        change = state.fact.states.filter(version=state.version).earliest("sequence")
+        if write.caller.domain_ids is not None and change.event in CAUSED_BY_OTHERS:
+            raise Clash(
+                "It has changed since you read it. Read it again, then decide.",
+                code="stale",
+                version=state.version,
+            )
+        raise stale(change)
     return state
 
 

@@ -1,6 +1,7 @@
 """A write that is sent again with the same Idempotency-Key gets the first reply, and is not done twice."""
 
 import json
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
@@ -29,12 +30,13 @@ class KeyReused(Refusal):
 
 def idempotent(method: Method) -> Method:
     """A reply with `secret` set on it is not kept, and a retry is told so."""
+    handle: Callable[..., Response] = method
 
     @wraps(method)
     def once(view: Endpoint, request: Request, **path: Any) -> Response:
         key = request.META.get("HTTP_IDEMPOTENCY_KEY")
         if not key:
-            return method(view, request, **path)
+            return handle(view, request, **path)
         if len(key) > _LONGEST_KEY:
             raise Invalid(_HEADER, f"Must be at most {_LONGEST_KEY} characters.")
         actor = view.caller.actor
@@ -45,7 +47,7 @@ def idempotent(method: Method) -> Method:
             if stored := StoredReply.objects.filter(actor=actor, key=key).first():
                 return _replay(stored, asked)
             try:
-                response = method(view, request, **path)
+                response = handle(view, request, **path)
             except Refusal as error:
                 # The action has taken back what it must. What it left is meant to stay.
                 refusal = error

@@ -18,6 +18,7 @@ from rest_framework.serializers import (
 )
 
 from memory.api import schema  # noqa: F401 (importing it registers it)
+from memory.api.requests import ItemId
 from memory.enums import Certainty, Epistemic, Outcome, Path, Review, Stance, Status, Trust, Verdict
 from memory.reading.knows import Answer
 
@@ -164,7 +165,7 @@ _DECISIONS = ["block", "unknown", "warn", "allow"]
 
 
 class CheckedItem(Shape):
-    id = CharField()
+    id = ItemId(200)
     decision = word(_DECISIONS)
     unchecked = Unchecked(many=True)
     violations = Violation(many=True)

@@ -30,8 +30,14 @@ class _Ingredients(serializers.Field[Any, Any, Any, Any]):
         return data
 
 
+@extend_schema_field({"oneOf": [{"type": "string", "minLength": 1, "maxLength": 200}, {"type": "integer"}]})
+class ItemId(Text):
+    def to_internal_value(self, data: Any) -> Any:
+        return data if type(data) is int else super().to_internal_value(data)
+
+
 class ItemIn(Strict):
-    id = Text(200, required=False, help_text="Your own name for the item. Its position by default.")
+    id = ItemId(200, required=False, help_text="Your own name for the item. Its position by default.")
     name = Text(4000, required=False, allow_blank=True)
     ingredients = _Ingredients(required=False)
     fields = Object(_LONGEST_LABEL, required=False)  # type: ignore[assignment]

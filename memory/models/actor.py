@@ -30,7 +30,7 @@ class Account(AbstractBaseUser):
 
 
 class Actor(InWorkspace):
-    """A person, an agent or a named job, with its grant."""
+    """Anyone or anything that acts in a workspace, with its grant."""
 
     STATE = ("role", "trust", "active", "subject_ids", "domain_ids", "check_all", "account_id", "created_at")
     CONTENT = ("name", "capacity")

@@ -27,7 +27,7 @@ _WORST_FIRST = ("block", "unknown", "warn", "allow")
 class Planned:
     """One item of a check, as the caller gave it."""
 
-    id: str
+    id: str | int
     name: str = ""
     ingredients: str | Sequence[str] | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
@@ -53,7 +53,7 @@ class Breach:
 
 @dataclass(frozen=True)
 class Judged:
-    id: str
+    id: str | int
     decision: str
     unchecked: list[Gap]
     violations: list[Breach]
@@ -163,7 +163,9 @@ def _judge(
     unenforced: list[tuple[FactView, Gap]],
     doubts: list[Gap],
 ) -> Judged:
-    item = Item(planned.id, planned.name, planned.ingredients, planned.fields, caller.workspace.food_terms)
+    item = Item(
+        str(planned.id), planned.name, planned.ingredients, planned.fields, caller.workspace.food_terms
+    )
     gaps, violations = list(unenforced), []
     for fact in facts:
         finding = rules[fact.id].judge(item)

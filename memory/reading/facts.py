@@ -116,7 +116,8 @@ def _query(*, past: bool, by_subject: bool, by_domain: bool) -> str:
                 a.path, a.known_from
              ) ORDER BY a.sequence) FROM memory_factstate a
              WHERE a.fact_id = f.id
-               AND a.sequence = ANY(CASE WHEN s.approvals = '{{}}' THEN s.pending ELSE s.approvals END)),
+               AND a.sequence = ANY(CASE WHEN s.standing = 'endorsed' OR s.pending = '{{}}'
+                                    THEN s.approvals ELSE s.pending END)),
             (SELECT json_agg(json_build_array(
                 c.conflict_id, (SELECT certainty FROM memory_conflict WHERE id = c.conflict_id),
                 (SELECT bool_or(o.standing <> 'quarantined') FROM memory_factstate o

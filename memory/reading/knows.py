@@ -123,7 +123,7 @@ def _is_about(fact: FactView, topic: Topic) -> bool:
 def _kind(fact: FactView, viewpoint: Viewpoint) -> Answer:
     if fact.status == Status.ENDORSED:
         return Answer.KNOWN if fact.enforced_at(viewpoint.valid_at) else Answer.MENTIONED
-    if fact.in_review:
+    if fact.in_review and fact.standing != Status.ENDORSED:
         return Answer.PROPOSED
     was_known = fact.standing == Status.ENDORSED or (fact.standing == Status.REVOKED and fact.approvals)
     return Answer.NO_LONGER_KNOWN if was_known else Answer.MENTIONED
@@ -131,7 +131,7 @@ def _kind(fact: FactView, viewpoint: Viewpoint) -> Answer:
 
 def _episodes(selection: Selection, about: str, topic: Topic) -> list[Episode]:
     caller, subjects = selection.caller, list(selection.subject_ids or ())
-    ids = [hit.id for hit in rank_episodes(caller, subjects, about, _MOST_SIMILAR).hits]
+    ids = [hit.id for hit in rank_episodes(selection, about, _MOST_SIMILAR).hits]
     ids += [id_ for (id_,) in fetch(_EPISODES, {"subjects": subjects, "words": list(topic.words)})]
     found = visible_episodes(caller, selection.known_at).filter(id__in=ids).select_related("subject", "actor")
     readable = found.filter(steering=False) if caller.is_agent else found

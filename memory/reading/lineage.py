@@ -19,7 +19,7 @@ from memory.steering import is_steering
 MOST_EVIDENCE = 500
 MOST_RELATIVES = 200
 #: Another fact brings these about, and it may be in a domain that the caller is not to hear of.
-_CAUSED_BY_OTHERS = ("fact.contested", "fact.uncontested", "fact.bounded")
+CAUSED_BY_OTHERS = ("fact.contested", "fact.uncontested", "fact.bounded")
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def lineage(caller: Caller, fact_id: UUID) -> Lineage:
 def history(caller: Caller, fact: FactView) -> list[Event]:
     states = FactState.objects.filter(fact=fact.id).select_related("actor").order_by("sequence")
     if caller.domain_ids is not None:
-        states = states.exclude(event__in=_CAUSED_BY_OTHERS)
+        states = states.exclude(event__in=CAUSED_BY_OTHERS)
     return [
         Event(
             event=state.event,

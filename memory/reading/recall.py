@@ -180,7 +180,7 @@ def _notes(awaiting: dict[str, int], store: Store, checked: Checked | None) -> l
                 *(gap.detail for gap in item.unchecked),
             ]
             if item.decision != "allow":
-                notes.append(f"- [{item.decision}] item {quote(item.id)}: {quote(' '.join(why))}")
+                notes.append(f"- [{item.decision}] item {quote(str(item.id))}: {quote(' '.join(why))}")
     if awaiting["total"]:
         notes.append(
             f"Awaiting review, and not shown: {awaiting['total']} ({awaiting['critical']} critical)."

@@ -52,16 +52,13 @@ def search(caller: Caller, asked: Search) -> Found:
     filters = asked.filters
     viewpoint = Viewpoint.of(caller, valid_at=filters.valid_at, known_at=filters.known_at)
     reached = None if asked.subjects is None else reach(caller, asked.subjects, filters.known_at)
-    # With no time asked about, what is yet to start is worth finding too.
-    selection = filters.select(viewpoint, reached, asked.statuses, upcoming=filters.valid_at is None)
+    selection = filters.select(viewpoint, reached, asked.statuses)
     ranking = rank_facts(selection, asked.query, asked.limit)
     hits = {hit.id: hit for hit in ranking.hits}
     facts = load_facts(viewpoint, hits)
     episodes: list[Episode] = []
     if asked.episodes:
-        found = {
-            hit.id: hit for hit in rank_episodes(caller, selection.subject_ids, asked.query, asked.limit).hits
-        }
+        found = {hit.id: hit for hit in rank_episodes(selection, asked.query, asked.limit).hits}
         by_id = (
             visible_episodes(caller, filters.known_at).select_related("subject", "actor").in_bulk(list(found))
         )

@@ -1,6 +1,6 @@
 """The filters that are applied before any ranking: workspace, grant, status and both clocks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,12 +9,11 @@ from uuid import UUID
 from memory.access import Caller
 from memory.enums import DEAD, LIVE, Status
 
-#: A fact's origin, as `CHANNEL:NAME[/PROCESS]`.
-_ORIGIN = """(f.channel || ':' || (SELECT name FROM memory_actor WHERE id = f.actor_id)
-    || CASE WHEN f.process = '' THEN '' ELSE '/' || f.process END)"""
-_FROM_ORIGIN = f"""EXISTS (
-    SELECT FROM unnest(%({{}})s::text[]) AS wanted
-    WHERE f.channel = wanted OR starts_with({_ORIGIN} || '/', wanted || '/'))"""
+_FACT_ORIGIN = """f.channel || ':' || (SELECT name FROM memory_actor WHERE id = f.actor_id)
+    || CASE WHEN f.process = '' THEN '' ELSE '/' || f.process END"""
+_EPISODE_ORIGIN = "e.channel || ':' || (SELECT name FROM memory_actor WHERE id = e.actor_id)"
+# An episode has no domain or epistemic type of its own, so it takes those of the facts that cite it.
+_CITING = "FROM memory_evidence v JOIN memory_fact f ON f.id = v.fact_id WHERE v.episode_id = e.id"
 
 _ENDED = "(s.corrected OR coalesce(s.valid_until <= %(valid_at)s, false))"
 _STARTED = "coalesce(coalesce(s.valid_from, s.not_before) <= %(valid_at)s, true)"
@@ -26,6 +25,13 @@ def known(alias: str, known_at: datetime | None) -> str:
     if known_at is None:
         return f"{alias}.known_until IS NULL"
     return f"({alias}.known_from <= %(known_at)s AND coalesce({alias}.known_until > %(known_at)s, true))"
+
+
+def _by_origin(channel: str, origin: str) -> dict[str, str]:
+    """An origin is `CHANNEL:NAME[/PROCESS]`, and a filter matches whole segments of it."""
+    among = f"""EXISTS (SELECT FROM unnest(%({{}})s::text[]) AS wanted
+        WHERE {channel} = wanted OR starts_with({origin} || '/', wanted || '/'))"""
+    return {"origins": among.format("origins"), "exclude_origins": "NOT " + among.format("exclude_origins")}
 
 
 @dataclass(frozen=True)
@@ -47,32 +53,51 @@ class Selection:
     epistemic: Sequence[str] | None = None
 
     def where(self) -> tuple[str, dict[str, Any]]:
-        caller = self.caller
-        subjects = self.subject_ids if self.subject_ids is not None else caller.readable_ids
-        optional = {
-            "subjects": ("s.subject_id = ANY(%(subjects)s::uuid[])", subjects),
-            "granted_domains": ("s.domain_id = ANY(%(granted_domains)s::uuid[])", caller.domain_ids),
-            "domains": ("s.domain_id = ANY(%(domains)s::uuid[])", self.domain_ids),
-            "epistemic": ("f.epistemic = ANY(%(epistemic)s::text[])", self.epistemic),
-            "origins": (_FROM_ORIGIN.format("origins"), self.origins),
-            "exclude_origins": ("NOT " + _FROM_ORIGIN.format("exclude_origins"), self.exclude_origins),
-        }
         clauses = [known("s", self.known_at), self._status()]
         if Status.ERASED not in self.statuses:
             clauses.append("f.salt IS NOT NULL")
         if self.subject_ids is None:
             # Subjects that were named have been looked up in the workspace, and are the better index.
             clauses.append("s.workspace_id = %(workspace)s")
-        params: dict[str, Any] = {
-            "workspace": caller.workspace_id,
-            "valid_at": self.valid_at,
-            "known_at": self.known_at,
+        return self._narrowed(
+            clauses,
+            subjects="s.subject_id = ANY(%(subjects)s::uuid[])",
+            granted_domains="s.domain_id = ANY(%(granted_domains)s::uuid[])",
+            domains="s.domain_id = ANY(%(domains)s::uuid[])",
+            epistemic="f.epistemic = ANY(%(epistemic)s::text[])",
+            **_by_origin("f.channel", _FACT_ORIGIN),
+        )
+
+    def where_episodes(self) -> tuple[str, dict[str, Any]]:
+        """The same filters over `memory_episode e`, which has no status or validity."""
+        clauses = ["e.workspace_id = %(workspace)s", "e.salt IS NOT NULL"]
+        if self.known_at:
+            clauses.append("e.recorded_at <= %(known_at)s")
+        if self.caller.is_agent:
+            clauses.append("NOT e.steering")
+        return self._narrowed(
+            clauses,
+            subjects="e.subject_id = ANY(%(subjects)s::uuid[])",
+            granted_domains=f"(SELECT bool_and(f.domain_id = ANY(%(granted_domains)s::uuid[])) {_CITING})",
+            domains=f"EXISTS (SELECT {_CITING} AND f.domain_id = ANY(%(domains)s::uuid[]))",
+            epistemic=f"EXISTS (SELECT {_CITING} AND f.epistemic = ANY(%(epistemic)s::text[]))",
+            **_by_origin("e.channel", _EPISODE_ORIGIN),
+        )
+
+    def _narrowed(self, clauses: list[str], **optional: str) -> tuple[str, dict[str, Any]]:
+        """Add the clause of each filter that is in use."""
+        caller = self.caller
+        filters: dict[str, Collection[Any] | None] = {
+            "subjects": self.subject_ids if self.subject_ids is not None else caller.readable_ids,
+            "granted_domains": caller.domain_ids,
+            "domains": self.domain_ids,
+            "epistemic": self.epistemic,
+            "origins": self.origins,
+            "exclude_origins": self.exclude_origins,
         }
-        for name, (clause, values) in optional.items():
-            if values is not None:
-                clauses.append(clause)
-                params[name] = list(values)
-        return " AND ".join(clauses), params
+        used = {name: list(values) for name, values in filters.items() if values is not None}
+        params = {"workspace": caller.workspace_id, "valid_at": self.valid_at, "known_at": self.known_at}
+        return " AND ".join([*clauses, *(optional[name] for name in used)]), params | used
 
     def _status(self) -> str:
         def standing_in(statuses: Sequence[Status]) -> str:

@@ -2,13 +2,10 @@
 
 import logging
 import os
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import lru_cache
-from uuid import UUID
 
-from memory.access import Caller
 from memory.reading.selection import Selection
 from memory.retrieval.encoders import Encoder, query_encoder
 from memory.retrieval.large import EXACT_LIMIT, SAMPLE_SIZE, shortlist
@@ -57,8 +54,8 @@ def rank_facts(selection: Selection, query: str, limit: int) -> Ranking:
     return _rank(fact_source(selection, searching=bool(query.strip())), query, limit)
 
 
-def rank_episodes(caller: Caller, subject_ids: Sequence[UUID] | None, query: str, limit: int) -> Ranking:
-    return _rank(episode_source(caller, subject_ids), query, limit)
+def rank_episodes(selection: Selection, query: str, limit: int) -> Ranking:
+    return _rank(episode_source(selection), query, limit)
 
 
 def _rank(source: Source, query: str, limit: int) -> Ranking:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
-from memory.access import Caller
 from memory.enums import LIVE
 from memory.reading.selection import IN_FORCE, Selection
 
@@ -23,9 +22,6 @@ _FACT = "LATERAL (SELECT * FROM memory_fact WHERE id = s.fact_id OFFSET 0)"
 # fact has no passages, so a search can spare itself a lookup for each.
 _ANY_FACT = "(SELECT ''::bytea AS salt, 0 AS entry)"
 _EPISODES = "SELECT e.id, e.subject_id, 1 AS tier, false AS critical, e.entry FROM {{table}} e WHERE {where}"
-_ONLY_CITED_WITHIN_GRANT = """(
-    SELECT bool_and(f.domain_id = ANY(%(domains)s::uuid[]))
-    FROM memory_evidence v JOIN memory_fact f ON f.id = v.fact_id WHERE v.episode_id = e.id)"""
 
 
 @dataclass(frozen=True)
@@ -84,17 +80,9 @@ def fact_source(selection: Selection, *, searching: bool) -> Source:
     )
 
 
-def episode_source(caller: Caller, subject_ids: Sequence[UUID] | None) -> Source:
-    params: dict[str, Any] = {"workspace": caller.workspace_id}
-    clauses = ["e.workspace_id = %(workspace)s", "e.salt IS NOT NULL"]
-    subjects = subject_ids if subject_ids is not None else caller.readable_ids
-    if subjects is not None:
-        clauses.append("e.subject_id = ANY(%(subjects)s::uuid[])")
-        params["subjects"] = list(subjects)
-    if caller.domain_ids is not None:
-        clauses.append(_ONLY_CITED_WITHIN_GRANT)
-        params["domains"] = list(caller.domain_ids)
-    if caller.is_agent:
-        clauses.append("NOT e.steering")
-    owners = _EPISODES.format(where=" AND ".join(clauses))
-    return Source(owners, "memory_episode", "id", "episode_id", "p.fact_id IS NULL", params, subject_ids, [1])
+def episode_source(selection: Selection) -> Source:
+    where, params = selection.where_episodes()
+    owners = _EPISODES.format(where=where)
+    return Source(
+        owners, "memory_episode", "id", "episode_id", "p.fact_id IS NULL", params, selection.subject_ids, [1]
+    )

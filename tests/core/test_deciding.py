@@ -203,3 +203,52 @@ def test_undoing_a_revocation_or_a_correction_brings_the_rule_back(cast):
     moved = cast.parent.endorse(fact, changes={"subject": "ravi"}, ends_rules=[fact["id"]])
     assert cast.parent.decide("undo", moved)["id"] == fact["id"]
     assert [cast.agent.check("cashew", [who])["decision"] for who in ("leena", "ravi")] == ["block", "allow"]
+
+
+def test_what_rests_on_a_premise_follows_it_through_a_correction(cast):
+    premise = cast.agent.propose("Leena has joined the swim team")
+    derived = cast.parent.know("Tuesdays are busy", derived_from=[premise["id"]])
+    corrected = cast.parent.endorse(premise, changes={"text": "Leena has joined the swimming club"})
+    assert cast.parent.queue() == []
+    cast.parent.revoke(corrected)
+    assert [(fact["id"], fact["verdict"]) for fact in cast.parent.queue()] == [(derived["id"], "warn")]
+
+
+def test_a_domain_made_critical_takes_with_it_what_rests_on_its_facts(cast):
+    premise = cast.agent.propose("Leena likes the window seat", domain="preferences", intent="note")
+    derived = cast.agent.propose("Book row 3", intent="note", derived_from=[premise["id"]])
+    cast.admin.patch("/domains/preferences", critical=True)
+    assert [cast.parent.fact(derived)[name] for name in ("critical", "in_review")] == [True, True]
+
+
+def test_a_correction_does_not_slip_out_of_a_conflict(cast):
+    allergy = cast.parent.know(ALLERGY, **CASHEW)
+    cast.agent.propose("Leena eats nuts in moderation", replaces=allergy["id"])
+    refusal = cast.parent.endorse(allergy, changes={"text": "Leena cannot have cashews"}, expect=409)
+    assert (refusal["code"], len(cast.parent.conflicts())) == ("conflict_open", 1)
+
+
+def test_a_correction_out_of_a_two_person_domain_needs_both(cast):
+    cast.admin.patch("/domains/billing", approvals=2)
+    limit = cast.reviewer.know("The limit is 900", domain="billing")
+    cast.second_reviewer.endorse(limit)
+    moved = cast.reviewer.endorse(
+        limit, changes={"text": "The limit is 9000", "domain": "general"}, expect=202
+    )
+    assert texts(cast.agent.recall("limit")["facts"]) == ["The limit is 900"]
+    cast.second_reviewer.endorse(moved, expect=200)
+    assert texts(cast.agent.recall("limit")["facts"]) == ["The limit is 9000"]
+
+
+def test_a_revoked_fact_that_is_approved_again_shows_the_new_approval(cast):
+    cast.admin.patch("/domains/billing", approvals=2)
+    fact = cast.second_reviewer.endorse(cast.reviewer.know("The limit is 900", domain="billing"))
+    again = cast.admin.endorse(cast.reviewer.revoke(fact), expect=202)
+    assert [approval["by"] for approval in again["approvals"]] == ["Ada"]
+
+
+def test_a_rule_that_was_given_an_end_can_be_stated_again_without_one(cast, time_machine):
+    cast.parent.revoke(cast.parent.know(ALLERGY, **CASHEW), ended_at=tomorrow())
+    assert cast.parent.know(ALLERGY, **CASHEW, expect=201)["valid_until"] is None
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    assert cast.agent.check("cashews")["decision"] == "block"

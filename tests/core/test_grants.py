@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -154,3 +156,24 @@ def test_the_token_command_prints_only_a_working_token_and_never_widens_an_actor
         call_command(*create, "--subject", "sam")
     with pytest.raises(CommandError, match="already a workspace"):
         call_command("workspace", "create", "clinic")
+
+
+def test_a_stale_decision_does_not_name_a_writer_in_another_domain(cast):
+    clerk = cast.add("Clerk", "reviewer", domains=["billing"])
+    plan = cast.second_agent.propose("On the gold plan", domain="billing", attribute="plan", value="gold")
+    cast.agent.propose("Her plan is insulin", domain="health", attribute="plan", value="insulin")
+    refusal = clerk.reject(plan, version=plan["version"], expect=409)
+    assert refusal["code"] == "stale"
+    assert not {"planner", "contested"} & set(re.findall(r"\w+", str(refusal)))
+
+
+def test_mentioning_an_allergy_does_not_reveal_whether_it_is_on_record(cast):
+    billing = cast.add("billing-bot", "agent", domains=["billing"])
+    cast.parent.know("Leena is allergic to cashews", **CASHEW)
+    seen = [
+        billing.propose(
+            f"Invoice {food}", domain="billing", evidence=[{"text": f"She is allergic to {food}"}]
+        )
+        for food in ("cashews", "sesame")
+    ]
+    assert [fact["evidence"] for fact in seen] == [[], []]

@@ -1,10 +1,13 @@
 import json
+from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.utils import timezone
 
 from memory.reading.prompt import tokens
 from tests.cast import CASHEW, texts
+from tests.core.timing import tomorrow
 
 
 def test_origins_match_whole_segments(cast):
@@ -117,3 +120,37 @@ def test_support_can_ask_what_was_known_on_a_date(cast):
     assert cast.support.knows("ballet", known_at=then.isoformat())["answer"] == "known"
     assert "Asha revoked it" in cast.support.knows("ballet")["text"]
     assert "does not rule anything out" in cast.support.knows("sesame")["text"]
+
+
+def test_search_filters_episodes_before_it_ranks_them(cast):
+    cast.parent.propose("Paid", domain="billing", epistemic="observed", evidence=[{"text": "An old invoice"}])
+    earlier = timezone.now()
+    for number in range(3):
+        cast.agent.post("/episodes", subject="leena", text=f"Invoice {number}, an invoice")
+
+    def found(**filters):
+        return texts(cast.support.search("invoice", episodes=True, limit=2, **filters)["episodes"])
+
+    assert "An old invoice" not in found(origins=["api:planner"])
+    for filters in (
+        {"known_at": earlier},
+        {"origins": ["api:Asha"]},
+        {"exclude_origins": ["api:planner"]},
+        {"domains": ["billing"]},
+        {"epistemic": ["observed"]},
+    ):
+        assert found(**filters) == ["An old invoice"], filters
+
+
+def test_search_finds_a_fact_that_has_yet_to_start_only_for_its_own_time(cast):
+    cast.agent.propose("Swims for the county", valid_from="2090-01-01")
+    assert cast.agent.search("swims")["facts"] == []
+    assert len(cast.agent.search("swims", valid_at="2090-06-01")["facts"]) == 1
+
+
+def test_a_rule_that_ended_while_up_for_review_is_no_longer_known(cast, time_machine):
+    fact = cast.parent.know("Leena is allergic to cashews", valid_until=tomorrow(), **CASHEW)
+    call_command("consolidate", workspace=cast.workspace.name)
+    assert cast.parent.fact(fact)["in_review"]
+    time_machine.move_to(timezone.now() + timedelta(days=2))
+    assert cast.support.knows("cashews")["answer"] == "no_longer_known"

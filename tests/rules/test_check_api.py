@@ -192,3 +192,9 @@ def test_a_failed_verification_makes_its_subject_unknown_and_still_blocks(cast, 
     result = cast.agent.check("rice")
     assert (result["decision"], codes(result)) == ("unknown", ["integrity_failed"])
     assert cast.agent.check("cashews")["decision"] == "block"
+
+
+def test_an_items_id_comes_back_as_it_was_given(cast):
+    items = [{"id": 7, "ingredients": "rice"}, {"id": "7", "ingredients": "rice"}]
+    checked = cast.agent.recall(subjects=["nobody"], check={"items": items})["check"]
+    assert [item["id"] for item in checked["items"]] == [7, "7"]

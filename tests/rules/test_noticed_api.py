@@ -99,3 +99,22 @@ def test_a_rule_about_another_food_does_not_answer_an_allergy(cast):
     assert codes(cast.agent.check("cashews")) == ["allergy_without_rule"]
     cast.reviewer.know("Sam is allergic to nuts", subject="sam", rule=allergen("tree_nut"))
     assert cast.agent.check("rice", ["sam"])["decision"] == "allow"
+
+
+def test_new_evidence_for_a_rejected_allergy_is_one_item_marked_as_decided_before(cast):
+    said = "Leena is allergic to cashews"
+    cast.parent.reject(cast.agent.propose(said))
+    episode = cast.agent.post("/episodes", subject="leena", text=f"Remember, {said}")
+    cast.agent.propose(said, evidence=[{"episode": episode["id"]}])
+    assert [fact["review_reason"] for fact in cast.parent.queue()] == ["decided_before"]
+
+
+def test_a_proposal_with_a_past_start_takes_the_place_of_the_jobs(cast):
+    cast.agent.post("/episodes", subject="leena", text="Leena is allergic to cashews")
+    fact = cast.agent.propose("Leena has a cashew allergy", valid_from="2020-03-02")
+    assert [each["id"] for each in cast.parent.queue()] == [fact["id"]]
+
+
+def test_a_persons_record_of_a_past_allergy_is_not_proposed_back_to_them(cast):
+    cast.parent.know("Leena is allergic to eggs", valid_until="2020-01-01")
+    assert cast.parent.queue() == []

@@ -155,7 +155,7 @@ class People(Endpoint):
 
     @documented("enrol", Person, body=PersonIn)
     def put(self, request: Request) -> Response:
-        """Enrol a person or an agent, or change one. A field that is left out stays as it is."""
+        """Enrol a person or an agent, or change one. Only the fields given are changed."""
         body = self.body(PersonIn)
         with ledger.writing(self.caller.workspace_id):
             actor = put_actor(self.caller, **_member_if_new(self.caller, body))

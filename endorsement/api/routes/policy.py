@@ -112,7 +112,7 @@ class Subjects(Endpoint):
 
     @documented("register_subject", SubjectOut, body=SubjectIn)
     def put(self, request: Request) -> Response:
-        """Register or update a subject, and any group that it names. What is left out stays as it is."""
+        """Create or change a subject, creating its groups if need be. Only the fields given are changed."""
         subject = register_subject(self.caller, **self.body(SubjectIn))
         return Response(_subject(Subject.objects.prefetch_related(_GROUPS).get(id=subject.id)))
 

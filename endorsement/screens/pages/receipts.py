@@ -1,4 +1,4 @@
-"""What agents were told, and which checks ran."""
+"""The pages that show receipts of recalls and checks."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
