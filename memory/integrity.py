@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from memory.sql import fetch
+from memory.sql import fetch_prepared
 
 _OPEN = """
     SELECT DISTINCT subject_id FROM memory_integrityfailure
@@ -22,5 +22,5 @@ class Failures:
 
 
 def failures(workspace_id: UUID) -> Failures:
-    found = {subject for (subject,) in fetch(_OPEN, {"workspace": workspace_id})}
+    found = {subject for (subject,) in fetch_prepared(_OPEN, {"workspace": workspace_id})}
     return Failures(None in found, frozenset(found - {None}))

@@ -5,7 +5,7 @@ import platform
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 # Above the tensors of an ordinary query, which therefore cost no system calls.
-LARGE_BLOCK_BYTES = 256 * 1024
+LARGE_BLOCK_BYTES = 512 * 1024
 SPARE_BYTES = 1024 * 1024
 
 

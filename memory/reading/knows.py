@@ -19,6 +19,7 @@ from memory.reading.prompt import quote
 from memory.reading.selection import Selection
 from memory.reading.subjects import clean_key, reach
 from memory.reading.viewpoint import Viewpoint
+from memory.retrieval.query import Query
 from memory.retrieval.ranking import rank_episodes, rank_facts
 from memory.rules import load_rule
 from memory.sql import fetch
@@ -88,13 +89,14 @@ def knows(
     valid_at: datetime | None = None,
     known_at: datetime | None = None,
 ) -> Knowledge:
+    query = Query(about)
     viewpoint = Viewpoint.of(caller, valid_at=valid_at, known_at=known_at)
     selection = Filters().select(viewpoint, reach(caller, [key], known_at), _HELD, upcoming=True)
     subject = Subject.objects.filter(workspace=caller.workspace_id, key=clean_key(key)).first()
     names = [subject.key, subject.name, *subject.aliases] if subject else []
     topic = Topic.read(about, names, caller.workspace.food_terms)
 
-    similar = [hit.id for hit in rank_facts(replace(selection, statuses=LIVE), about, _MOST_SIMILAR).hits]
+    similar = [hit.id for hit in rank_facts(replace(selection, statuses=LIVE), query, _MOST_SIMILAR).hits]
     where, params = selection.where()
     sharing = [id_ for (id_,) in fetch(_FACTS.format(where=where), {**params, "words": list(topic.words)})]
     candidates = [fact for fact in load_facts(viewpoint, [*similar, *sharing]) if fact.text]
@@ -103,7 +105,7 @@ def knows(
     related = [fact for fact in candidates if fact.id in similar and fact.id not in kinds]
 
     answer = kinds[facts[0].id] if facts else Answer.NO_RECORD
-    episodes = _episodes(selection, about, topic) if _RANK[answer] >= _RANK[Answer.MENTIONED] else []
+    episodes = _episodes(selection, query, topic) if _RANK[answer] >= _RANK[Answer.MENTIONED] else []
     answer = Answer.MENTIONED if episodes else answer
     leading = [fact for fact in facts if kinds[fact.id] == answer]
     text = _text(viewpoint, answer, str(subject or clean_key(key)), about, leading, episodes)
@@ -129,9 +131,9 @@ def _kind(fact: FactView, viewpoint: Viewpoint) -> Answer:
     return Answer.NO_LONGER_KNOWN if was_known else Answer.MENTIONED
 
 
-def _episodes(selection: Selection, about: str, topic: Topic) -> list[Episode]:
+def _episodes(selection: Selection, query: Query, topic: Topic) -> list[Episode]:
     caller, subjects = selection.caller, list(selection.subject_ids or ())
-    ids = [hit.id for hit in rank_episodes(selection, about, _MOST_SIMILAR).hits]
+    ids = [hit.id for hit in rank_episodes(selection, query, _MOST_SIMILAR).hits]
     ids += [id_ for (id_,) in fetch(_EPISODES, {"subjects": subjects, "words": list(topic.words)})]
     found = visible_episodes(caller, selection.known_at).filter(id__in=ids).select_related("subject", "actor")
     readable = found.filter(steering=False) if caller.is_agent else found

@@ -9,16 +9,18 @@ from memory.reading.selection import known
 from memory.reading.viewpoint import Viewpoint
 from memory.sql import fetch_prepared
 
+# The subjects are in a subquery, or PostgreSQL would find it worth planning each call for their number.
 _OVERVIEW = """
     SELECT ARRAY(
         SELECT f.id FROM memory_fact f,
             LATERAL (SELECT * FROM memory_factstate WHERE fact_id = f.id AND known_until IS NULL OFFSET 0) s
-        WHERE f.subject_id = ANY(%(subjects)s::uuid[]) AND (f.rule IS NOT NULL OR NOT f.allergens = '{{}}')
+        WHERE f.subject_id = ANY((SELECT %(subjects)s::uuid[])::uuid[])
+          AND (f.rule IS NOT NULL OR NOT f.allergens = '{{}}')
           AND s.standing = 'endorsed' AND NOT s.corrected AND coalesce(s.valid_until > %(since)s, true)
         ORDER BY f.entry
     ), count(*), count(*) FILTER (WHERE critical)
     FROM memory_factstate s
-    WHERE subject_id = ANY(%(subjects)s::uuid[]) AND NOT review = '' AND {known}
+    WHERE subject_id = ANY((SELECT %(subjects)s::uuid[])::uuid[]) AND NOT review = '' AND {known}
       AND (%(domains)s::uuid[] IS NULL OR domain_id = ANY(%(domains)s::uuid[]))
 """
 

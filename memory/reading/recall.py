@@ -19,6 +19,7 @@ from memory.reading.receipts import issue_receipt
 from memory.reading.selection import Selection
 from memory.reading.subjects import reach
 from memory.reading.viewpoint import Viewpoint
+from memory.retrieval.query import Query
 from memory.retrieval.ranking import Hit, rank_facts
 from memory.sql import fetch_prepared
 
@@ -79,7 +80,7 @@ def ranked_json(fact: FactView, hit: Hit) -> dict[str, Any]:
 
 
 def recall(caller: Caller, question: Question) -> Recalled:
-    filters = question.filters
+    query, filters = Query(question.query), question.filters
     viewpoint = Viewpoint.of(caller, valid_at=filters.valid_at, known_at=filters.known_at)
     present = viewpoint.present()
     checked = apply_rules(present, question.subjects, question.check)[0] if question.check else None
@@ -87,13 +88,15 @@ def recall(caller: Caller, question: Question) -> Recalled:
     reached_now = reach(caller, question.subjects) if filters.known_at else reached
     statuses = [Status.ENDORSED] if question.strict else [Status.ENDORSED, Status.CORROBORATED]
     selection = filters.select(viewpoint, reached, statuses)
-    ranking = rank_facts(selection, question.query, question.limit)
-    hits = {hit.id: hit for hit in ranking.hits}
     context_ids = [] if question.strict else _context(selection)
     summary = overview(viewpoint, reached.ids, present.now)
     safeguards = (
         overview(present, reached_now.ids, present.now).safeguards if filters.known_at else summary.safeguards
     )
+    store = store_verdict(present, reached_now.ids)
+    # Last, since all that comes before it is done while the query is being embedded.
+    ranking = rank_facts(selection, query, question.limit)
+    hits = {hit.id: hit for hit in ranking.hits}
 
     if viewpoint == present:
         held = now = {fact.id: fact for fact in load_facts(present, [*hits, *context_ids, *safeguards])}
@@ -109,7 +112,6 @@ def recall(caller: Caller, question: Question) -> Recalled:
         if fact.rule and fact.enforced_at(present.now)
     ]
 
-    store = store_verdict(present, reached_now.ids)
     prompt = compose(
         rules, facts, context, _notes(summary.awaiting_review, store, checked), question.max_tokens
     )

@@ -8,6 +8,7 @@ from memory.access import Caller
 from memory.models.receipt import Receipt
 from memory.models.recorded import plain
 from memory.reading.fact_view import FactView
+from memory.sql import insert
 
 
 def issue_receipt(
@@ -26,7 +27,7 @@ def issue_receipt(
         for name, facts in lists.items()
         for fact in facts
     ]
-    return Receipt.objects.create(
+    receipt = Receipt(
         workspace_id=caller.workspace_id,
         actor_id=caller.actor.id,
         channel=caller.channel,
@@ -39,4 +40,7 @@ def issue_receipt(
         decision=decision,
         vocabulary=vocabulary,
         request=plain(request),
-    ).id
+        commitment="",
+    )
+    insert(receipt)
+    return receipt.id

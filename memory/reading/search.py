@@ -15,6 +15,7 @@ from memory.reading.filters import Filters
 from memory.reading.recall import ranked_json
 from memory.reading.subjects import reach
 from memory.reading.viewpoint import Viewpoint
+from memory.retrieval.query import Query
 from memory.retrieval.ranking import Hit, rank_episodes, rank_facts
 
 
@@ -49,16 +50,16 @@ class Found:
 
 
 def search(caller: Caller, asked: Search) -> Found:
-    filters = asked.filters
+    query, filters = Query(asked.query), asked.filters
     viewpoint = Viewpoint.of(caller, valid_at=filters.valid_at, known_at=filters.known_at)
     reached = None if asked.subjects is None else reach(caller, asked.subjects, filters.known_at)
     selection = filters.select(viewpoint, reached, asked.statuses)
-    ranking = rank_facts(selection, asked.query, asked.limit)
+    ranking = rank_facts(selection, query, asked.limit)
     hits = {hit.id: hit for hit in ranking.hits}
     facts = load_facts(viewpoint, hits)
     episodes: list[Episode] = []
     if asked.episodes:
-        found = {hit.id: hit for hit in rank_episodes(selection, asked.query, asked.limit).hits}
+        found = {hit.id: hit for hit in rank_episodes(selection, query, asked.limit).hits}
         by_id = (
             visible_episodes(caller, filters.known_at).select_related("subject", "actor").in_bulk(list(found))
         )

@@ -1,38 +1,33 @@
 """Put the facts or episodes that a caller may read in order of relevance to a query."""
 
-import logging
-import os
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Any
 
 from memory.reading.selection import Selection
-from memory.retrieval.encoders import Encoder, query_encoder
 from memory.retrieval.large import EXACT_LIMIT, SAMPLE_SIZE, shortlist
+from memory.retrieval.query import Query
 from memory.retrieval.question import Question, read_question
-from memory.retrieval.rows import COLUMNS, Floats, as_rows
+from memory.retrieval.rows import COLUMNS, as_rows
 from memory.retrieval.scoring import Hit, Meaning, Passages, best_hits
 from memory.retrieval.sources import Source, episode_source, fact_source
 from memory.sql import fetch, fetch_prepared
 
 __all__ = ["Hit", "Ranking", "rank_episodes", "rank_facts"]
 
-logger = logging.getLogger(__name__)
-
-# One round trip gives all the passages of an ordinary selection, or a sample of a large one.
+# One round trip gives the subjects' names, with all the passages of an ordinary selection or a sample of a
+# large one.
 _SCAN = f"""
     WITH owners AS MATERIALIZED ({{owners}} {{order}} LIMIT {EXACT_LIMIT + 1}),
          size AS (SELECT count(*) > {EXACT_LIMIT} AS large FROM owners)
-    SELECT {COLUMNS}, (SELECT large FROM size)
+    SELECT {COLUMNS},
+        ARRAY(SELECT unnest(ARRAY[key, name]::text[] || aliases) FROM memory_subject
+              WHERE id = ANY(%(named)s::uuid[])),
+        (SELECT large FROM size)
     FROM (SELECT * FROM owners LIMIT (SELECT CASE WHEN large THEN {SAMPLE_SIZE} END FROM size)) o,
          LATERAL (SELECT * FROM memory_passage p WHERE p.{{key}} = o.id AND {{passages}} OFFSET 0) p
 """
-_NAMES = "SELECT ARRAY[key, name]::text[] || aliases FROM memory_subject WHERE id = ANY(%(ids)s::uuid[])"
 #: No passage is marked with this, so none brings a vector.
 NO_MODEL = "-"
-
-# A model releases the interpreter's lock, so a query is embedded while its passages are read.
-_embedders = ThreadPoolExecutor(os.cpu_count(), thread_name_prefix="query-embedder")
 
 
 @dataclass(frozen=True)
@@ -49,47 +44,32 @@ class _Scan:
     sampled: bool
 
 
-def rank_facts(selection: Selection, query: str, limit: int) -> Ranking:
+def rank_facts(selection: Selection, query: Query, limit: int) -> Ranking:
     """Give the relevant facts, the strongest standing first. With no query, the newest of each standing."""
-    return _rank(fact_source(selection, searching=bool(query.strip())), query, limit)
+    return _rank(fact_source(selection, searching=not query.is_blank), query, limit)
 
 
-def rank_episodes(selection: Selection, query: str, limit: int) -> Ranking:
+def rank_episodes(selection: Selection, query: Query, limit: int) -> Ranking:
     return _rank(episode_source(selection), query, limit)
 
 
-def _rank(source: Source, query: str, limit: int) -> Ranking:
-    encoder = query_encoder()
+def _rank(source: Source, query: Query, limit: int) -> Ranking:
+    encoder = query.encoder
     if source.subject_ids is not None and not source.subject_ids:
         return Ranking([], encoder is not None)
-    if not query.strip():
+    if query.is_blank:
         return Ranking(_newest(source, limit), encoder is not None)
-    embedding = _embedders.submit(encoder.query, query) if encoder else None
-    named = fetch_prepared(_NAMES, {"ids": list(source.subject_ids)}) if source.subject_ids else []
-    question = read_question(query, [name for (names,) in named for name in names])
-    source.params["model"] = encoder.name if encoder else NO_MODEL
-    scan = _scan(source, question)
-    meaning = _meaning(encoder, embedding, question) if encoder and embedding else None
+    source.params.update(model=encoder.name if encoder else NO_MODEL, named=list(source.subject_ids or ()))
+    fetched = _read(source)
+    question = read_question(query.text, fetched[-2])
+    scan = _scan(fetched, question)
+    meaning = query.meaning(question)
     return Ranking(_search(source, scan, question, meaning, limit), meaning is not None)
 
 
 def _newest(source: Source, limit: int) -> list[Hit]:
     sql = f"SELECT id FROM ({source.owners}) o ORDER BY tier, entry DESC LIMIT {limit:d}"
     return [Hit(id_, 0.0, {}) for (id_,) in fetch(sql, source.params)]
-
-
-def _meaning(encoder: Encoder, embedding: Future[Floats], question: Question) -> Meaning | None:
-    try:
-        name = _name_vector(encoder, question.name) if question.name and not question.is_overview else None
-        return Meaning(embedding.result(), name, encoder.baseline)
-    except Exception as error:
-        logger.warning("A query could not be embedded: %s", type(error).__name__)
-        return None
-
-
-@lru_cache(maxsize=2048)
-def _name_vector(encoder: Encoder, name: str) -> Floats:
-    return encoder.query(name)
 
 
 def _search(
@@ -102,19 +82,21 @@ def _search(
     for tier in source.tiers:
         part = source.of_tier(tier)
         is_sample_of_part = (scan.passages.rows.details["tier"] == tier).all()
-        hits += _score(
-            part, scan if is_sample_of_part else _scan(part, question), question, meaning, limit - len(hits)
-        )
+        of_part = scan if is_sample_of_part else _scan(_read(part), question)
+        hits += _score(part, of_part, question, meaning, limit - len(hits))
         if len(hits) == limit:
             break
     return hits
 
 
-def _scan(source: Source, question: Question) -> _Scan:
+def _read(source: Source) -> tuple[Any, ...]:
     # One plan serves subjects of every size. Asking for the index's order keeps it off a scan of the table.
     order = "ORDER BY subject_id" if "subjects" in source.params else ""
     sql = _SCAN.format(owners=source.owners, order=order, key=source.key, passages=source.passages)
-    (fetched,) = fetch_prepared(sql, source.params)
+    return fetch_prepared(sql, source.params)[0]
+
+
+def _scan(fetched: tuple[Any, ...], question: Question) -> _Scan:
     return _Scan(Passages(as_rows(fetched), question), sampled=fetched[-1])
 
 

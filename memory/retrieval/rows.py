@@ -31,8 +31,6 @@ DETAILS = np.dtype(
 )
 NO_WITNESS = bytes(16)
 
-# Every big-endian half float, by its bits. Looking one up is several times quicker than NumPy's conversion.
-_HALF_FLOATS = np.arange(2**16, dtype=np.uint16).view(">f2").astype(np.float32)
 #: pgvector sends a vector's width ahead of it, in the space of this many elements.
 _HEADER = 2
 
@@ -53,10 +51,21 @@ def as_rows(fetched: Sequence[Any]) -> Rows:
     """Lay out the result of selecting `COLUMNS`."""
     packed_details, terms, cited_terms, packed_vectors = fetched[:4]
     details = np.frombuffer(packed_details or b"", DETAILS)
-    halves = _HALF_FLOATS.take(np.frombuffer(packed_vectors or b"", np.uint16))
+    halves = widen(packed_vectors or b"")
     return Rows(
         details,
         terms.split("|") if terms else [],
         cited_terms.split("|") if cited_terms else [],
         halves.reshape(details["embedded"].sum(), -1)[:, _HEADER:] if packed_vectors else halves,
     )
+
+
+def widen(packed: bytes) -> Floats:
+    """Read finite big-endian half floats, several times faster than NumPy's own conversion."""
+    bits = np.frombuffer(packed, ">i2").astype(np.int32)
+    # Widening copied the sign into the top bits. Keep one copy, then correct the exponent's bias.
+    bits <<= 13
+    bits &= ~0x70000000
+    floats = bits.view(np.float32)
+    floats *= np.float32(2.0 ** (127 - 15))
+    return floats

@@ -55,6 +55,7 @@ def overlap(questions):
     from memory.models import Subject
     from memory.reading.selection import Selection
     from memory.retrieval import ranking
+    from memory.retrieval.query import Query
     from memory.retrieval.rows import COLUMNS, as_rows
     from memory.retrieval.scoring import Passages
     from memory.sql import fetch_prepared
@@ -71,7 +72,7 @@ def overlap(questions):
         return Passages(everything[0], question), shortlist(source, question, *rest)[1]
 
     shares = []
-    for query in questions:
+    for query in map(Query, questions):
         found = {hit.id for hit in ranking.rank_facts(selection, query, 10).hits}
         with mock.patch.object(ranking, "shortlist", exhaustive):
             exact = {hit.id for hit in ranking.rank_facts(selection, query, 10).hits}

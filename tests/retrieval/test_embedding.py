@@ -12,6 +12,7 @@ from memory.retrieval.embedding import embed_batch
 from memory.retrieval.encoders import Encoder, passage_encoder, query_encoder
 from memory.retrieval.indexing import forget
 from memory.retrieval.passages import windows
+from memory.retrieval.rows import widen
 from memory.tasks.indexing import embed_passages
 from tests.cast import texts
 from tests.runtime.installation import eventually
@@ -130,3 +131,9 @@ def test_windows_cover_a_text_exactly(text):
     spans = windows(text, 30, 200)
     assert "".join(text[start:stop] for start, stop in spans) == text
     assert all(stop - start <= 200 for start, stop in spans)
+
+
+def test_every_finite_half_float_is_widened_exactly():
+    halves = np.arange(2**16, dtype=np.uint16).view(">f2")
+    finite = halves[np.isfinite(halves)]
+    assert (widen(finite.tobytes()) == finite.astype(np.float32)).all()

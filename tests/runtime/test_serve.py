@@ -30,11 +30,11 @@ def test_a_home_is_served_once(served: Server) -> None:
     assert served.is_ready()
 
 
-def test_a_first_run_prints_a_link_that_opens(served: Server) -> None:
-    links = [word for word in served.daemon.output.split() if word.startswith(f"{served.url}/")]
+def test_a_first_run_prints_a_link_that_opens(site: Installation) -> None:
+    with site.serve() as server:
+        [link] = [word for word in server.daemon.output.split() if word.startswith(f"{server.url}/")]
 
-    assert links
-    assert served.fetch("GET", urlsplit(links[0]).path).status in (200, 410)  # another test may have used it
+        assert server.fetch("GET", urlsplit(link).path).status == 200
 
 
 def test_only_the_web_server_listens_and_only_on_loopback(served: Server) -> None:

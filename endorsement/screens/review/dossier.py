@@ -22,6 +22,7 @@ from memory.reading.lineage import Event, Testimony, evidence_of, history
 from memory.reading.listing import visible_states
 from memory.reading.selection import Selection
 from memory.reading.viewpoint import Viewpoint
+from memory.retrieval.query import Query
 from memory.retrieval.ranking import rank_facts
 from memory.retrieval.terms import terms
 from memory.sameness import attribute_key
@@ -124,7 +125,11 @@ def _known(viewpoint: Viewpoint, fact: FactView) -> list[Neighbour]:
     endorsed = visible_states(caller).filter(standing=Status.ENDORSED, corrected=False)
     alike = endorsed.filter(same, fact__subject=fact.subject_id).exclude(valid_until__lte=viewpoint.now)
     selection = Selection(caller, [fact.subject_id], [Status.ENDORSED], viewpoint.now)
-    near = [hit.id for hit in rank_facts(selection, _topic(fact), _MOST_SIMILAR).hits] if _topic(fact) else []
+    near = (
+        [hit.id for hit in rank_facts(selection, Query(_topic(fact)), _MOST_SIMILAR).hits]
+        if _topic(fact)
+        else []
+    )
     ids = [*named, *alike.values_list("fact", flat=True)[: MOST_SHOWN + 1], *near]
     found = []
     for other in load_facts(viewpoint, [id_ for id_ in ids if id_ != fact.id]):
