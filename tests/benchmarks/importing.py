@@ -1,9 +1,10 @@
-"""Time and peak memory of `onrecord import` at two sizes, each into a new installation.
+"""Time and peak memory of importing, exporting and verifying at two sizes, each in a new installation.
 
 python -m tests.benchmarks.importing [ROWS ...]
 """
 
 import csv
+import json
 import os
 import random
 import subprocess
@@ -17,6 +18,7 @@ SIZES = (10_000, 100_000)
 #: For ten times the rows.
 MOST_TIME, MOST_MEMORY = 12, 1.5
 FACTS_A_SUBJECT = 10
+WORKSPACE = ("--workspace", "benchmark")
 ONRECORD = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
 
 ALLERGENS = ("cashew", "peanuts", "milk", "egg", "sesame", "penicillin")
@@ -57,30 +59,42 @@ def cost_of(home: Path, *arguments: str) -> Cost:
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, kilobytes / 1024)
 
 
-def measure(rows: int) -> Cost:
+def measure(facts: int) -> dict[str, Cost]:
+    """A command that fails ends the benchmark, so each of these verifications found its store intact."""
     with TemporaryDirectory() as folder:
         # PostgreSQL runs as another user when we are root, and has to reach its home.
         Path(folder).chmod(0o755)
-        home, file = Path(folder, "home"), Path(folder, "facts.csv")
-        write_rows(file, rows)
+        home, rows, export = Path(folder, "home"), Path(folder, "facts.csv"), Path(folder, "export.jsonl")
+        write_rows(rows, facts)
         cost_of(home, "workspace", "create", "benchmark")
-        return cost_of(home, "import", str(file), "--workspace", "benchmark")
+        costs = {"verify, still empty": cost_of(home, "verify", *WORKSPACE)}
+        costs["import"] = cost_of(home, "import", str(rows), *WORKSPACE)
+        costs["verify --workspace"] = cost_of(home, "verify", *WORKSPACE)
+        costs["export"] = cost_of(home, "export", *WORKSPACE, str(export))
+        with export.open() as lines:
+            header = json.loads(next(lines))
+        print(f"{facts:,} facts, {int(header['checkpoint'].split()[1]):,} entries")
+        costs["verify --bundle"] = cost_of(home, "verify", "--bundle", str(export), "--key", header["key"])
+        return costs
 
 
 def main() -> None:
     sizes = [int(size) for size in sys.argv[1:]] or SIZES
-    costs = []
-    for rows in sizes:
-        costs.append(cost := measure(rows))
-        print(
-            f"{rows:>9,} rows: {cost.seconds:7.1f} s ({rows / cost.seconds:.0f} rows/s), "
-            f"{cost.cpu_seconds:7.1f} s of CPU, {cost.megabytes:.0f} MB, load {os.getloadavg()[1]:.1f}",
-            flush=True,
-        )
+    measured = []
+    for facts in sizes:
+        measured.append(costs := measure(facts))
+        for name, cost in costs.items():
+            times = f"{cost.seconds:7.1f} s, {cost.cpu_seconds:7.1f} s of CPU"
+            print(f"  {name:<20} {times}, {cost.megabytes:4.0f} MB")
+        print(f"  load {os.getloadavg()[1]:.1f}", flush=True)
     if sizes[-1] == 10 * sizes[0]:
-        small, large = costs[0], costs[-1]
-        print(f"Time: {large.seconds / small.seconds:.1f} times (target: at most {MOST_TIME})")
-        print(f"Memory: {large.megabytes / small.megabytes:.2f} times (target: at most {MOST_MEMORY})")
+        for name in ("import", "verify --workspace", "verify --bundle"):
+            small, large = measured[0][name], measured[-1][name]
+            print(
+                f"{name}: {large.seconds / small.seconds:.1f} times the time "
+                f"({large.cpu_seconds / small.cpu_seconds:.1f} in CPU; target: at most {MOST_TIME}), "
+                f"{large.megabytes / small.megabytes:.2f} times the memory (target: at most {MOST_MEMORY})"
+            )
 
 
 if __name__ == "__main__":
