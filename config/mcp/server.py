@@ -9,11 +9,11 @@ from typing import Any
 from asgiref.sync import sync_to_async
 from mcp import MCPError, types
 from mcp.server import Server, ServerRequestContext
-from rest_framework.renderers import JSONRenderer
 
 from config.mcp.schemas import input_schema, output_schema
 from config.mcp.tools import GUIDANCE, TOOLS, Tool
 from memory.api import problems
+from memory.api.rendering import QuickJSON
 
 Call = Callable[[Tool, dict[str, Any]], dict[str, Any]]
 
@@ -72,5 +72,4 @@ def _result(call: Call, tool: Tool, arguments: dict[str, Any]) -> types.CallTool
 
 
 def _as_text(data: object) -> str:
-    rendered: bytes = JSONRenderer().render(data)
-    return rendered.decode()
+    return QuickJSON().render(data).decode()

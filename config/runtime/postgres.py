@@ -35,6 +35,8 @@ SETTINGS = {
     "log_error_verbosity": "terse",
     "log_checkpoints": "off",
 }
+# Left alone, glibc gives a recall's buffers back after each statement, and the next one faults them in again.
+ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(2 * 2**20), "MALLOC_TRIM_THRESHOLD_": str(4 * 2**20)}
 
 
 def account() -> pwd.struct_passwd | None:
@@ -138,13 +140,13 @@ def _inside(data: Path) -> dict[str, Any]:
     """Arguments for `subprocess` that run a PostgreSQL program on this cluster, as the right user."""
     user = account()
     if user is None:
-        return {"cwd": data, "env": {"PGDATA": str(data)}}
+        return {"cwd": data, "env": {"PGDATA": str(data), **ALLOCATOR}}
     # The home is closed to that user. The process enters the cluster before it gives up root, and then
     # reaches it by a path that crosses none of the folders above, so none of them has to be opened.
     reachable = "/proc/self/cwd" if sys.platform == "linux" else str(data)
     return {
         "cwd": data,
-        "env": {"PGDATA": reachable},
+        "env": {"PGDATA": reachable, **ALLOCATOR},
         "user": user.pw_uid,
         "group": user.pw_gid,
         "extra_groups": [],

@@ -8,12 +8,12 @@ from typing import Any, cast
 from django.db import transaction
 from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from endorsement.models.stored_reply import StoredReply
 from memory.api.base import Endpoint, Method
+from memory.api.rendering import QuickJSON
 from memory.errors import Clash, Invalid, Refusal
 from memory.sameness import digest
 from memory.sql import fetch
@@ -60,7 +60,7 @@ def idempotent(method: Method) -> Method:
                     status=response.status_code,
                     body=""
                     if getattr(response, "secret", False)
-                    else JSONRenderer().render(response.data).decode(),
+                    else QuickJSON().render(response.data).decode(),
                     at=timezone.now(),
                 )
                 return response

@@ -35,11 +35,37 @@ NO_WITNESS = bytes(16)
 _HEADER = 2
 
 
+class TermLists:
+    """Each passage's terms, searched as one text. A term has a space on either side."""
+
+    def __init__(self, joined: str | None) -> None:
+        self._text = b"" if joined is None else f"|{joined}".encode()
+        characters = np.frombuffer(self._text, np.uint8)
+        self._starts = np.flatnonzero(characters == ord("|"))
+        #: One more than the number of terms.
+        self.lengths: Floats = np.add.reduceat(characters == ord(" "), self._starts, dtype=np.float32)
+
+    def each(self) -> list[bytes]:
+        return self._text.split(b"|")[1:]
+
+    def holding(self, forms: Sequence[str]) -> NDArray[np.bool_]:
+        """Which passages have any of these terms."""
+        places = []
+        for form in forms:
+            needle, place = f" {form} ".encode(), 0
+            while place := self._text.find(needle, place) + 1:
+                places.append(place)
+        found = np.zeros(len(self._starts), bool)
+        if places:
+            found[self._starts.searchsorted(places) - 1] = True
+        return found
+
+
 @dataclass(frozen=True)
 class Rows:
     details: NDArray[np.void]
-    terms: list[str]
-    cited_terms: list[str]
+    terms: TermLists
+    cited_terms: TermLists
     #: One for each passage that is embedded.
     vectors: Floats
 
@@ -54,8 +80,8 @@ def as_rows(fetched: Sequence[Any]) -> Rows:
     halves = widen(packed_vectors or b"")
     return Rows(
         details,
-        terms.split("|") if terms else [],
-        cited_terms.split("|") if cited_terms else [],
+        TermLists(terms),
+        TermLists(cited_terms),
         halves.reshape(details["embedded"].sum(), -1)[:, _HEADER:] if packed_vectors else halves,
     )
 

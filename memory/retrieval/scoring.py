@@ -1,7 +1,6 @@
 """How relevant each passage is to a question. Pure arithmetic, after every filter has been applied."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
@@ -74,19 +73,17 @@ class Passages:
 
     def __init__(self, rows: Rows, question: Question) -> None:
         self.rows = rows
-        own, cited = rows.terms, rows.cited_terms
+        cited = rows.cited_terms.each()
         self.counts = np.zeros((len(question.keywords), len(rows)), np.float32)
         for counts, keyword in zip(self.counts, question.keywords, strict=True):
-            in_own, in_cited = _holding(own, keyword.forms), _holding(cited, keyword.forms)
+            in_own, in_cited = rows.terms.holding(keyword.forms), rows.cited_terms.holding(keyword.forms)
             # One message can support several facts. A word that one of them took up belongs to that one.
-            taken = {cited[index] for index in np.flatnonzero(in_own & in_cited)}
-            for index in np.flatnonzero(in_cited & ~in_own) if taken else ():
+            taken = {cited[index] for index in np.flatnonzero(in_own & in_cited).tolist()}
+            for index in np.flatnonzero(in_cited & ~in_own).tolist() if taken else ():
                 in_cited[index] = cited[index] not in taken
             counts += in_own
             counts += in_cited
-        self.lengths = np.array(
-            [a.count(" ") + b.count(" ") for a, b in zip(own, cited, strict=True)], np.float32
-        )
+        self.lengths = rows.terms.lengths + rows.cited_terms.lengths
         self.embedded, self.vectors = rows.details["embedded"], rows.vectors
         self.recency, self.salience = _recency(rows), _salience(rows)
 
@@ -149,14 +146,6 @@ def best_hits(
             explained = {name: round(float(values[index]), 4) for name, values in parts.items()}
             hits[owner] = Hit(UUID(bytes=owner), round(float(totals[index]), 4), explained)
     return list(hits.values())
-
-
-def _holding(packed_terms: list[str], forms: Sequence[str]) -> NDArray[np.bool_]:
-    found = np.zeros(len(packed_terms), bool)
-    for form in forms:
-        needle = f" {form} "
-        found |= np.array([needle in held for held in packed_terms], bool)
-    return found
 
 
 def _bm25(passages: Passages, question: Question, background: Background) -> Floats:
