@@ -12,6 +12,7 @@ MOST_TERMS = 48
 _OVERVIEW = frozenset(term for line in word_list("overview_words.txt") for term in terms(" ".join(line)))
 _GROUPS = [tuple(dict.fromkeys(terms(" ".join(line)))) for line in word_list("related_words.txt")]
 _RELATED = {term: group for group in _GROUPS for term in group}
+_NARROWER = {word: rest for word, *rest in map(terms, map(" ".join, word_list("narrower_words.txt")))}
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -35,7 +36,7 @@ class Question:
 def read_question(query: str, names: Sequence[str]) -> Question:
     name_terms = {term for name in names for term in terms(name)}
     asked = list(dict.fromkeys(terms(query)))[:MOST_TERMS]
-    keywords = (Keyword(_RELATED.get(term, (term,)), term in name_terms) for term in asked)
+    keywords = (Keyword(_forms(term), term in name_terms) for term in asked)
     named = name_terms.intersection(asked)
     naming = [word for word in _WORD.findall(query) if named and set() < set(terms(word)) <= named]
     return Question(
@@ -43,3 +44,7 @@ def read_question(query: str, names: Sequence[str]) -> Question:
         name=" ".join(dict.fromkeys(naming)),
         is_overview=bool(asked) and set(asked) <= name_terms | _OVERVIEW,
     )
+
+
+def _forms(term: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*_RELATED.get(term, [term]), *_NARROWER.get(term, ())]))

@@ -62,6 +62,14 @@ def test_an_attribute_answers_the_verb_that_asks_for_it(cast, settings):
     assert len(cast.agent.recall("where does Sam work?", ["sam"])["facts"]) == 1
 
 
+@pytest.mark.parametrize("query", ["what should she avoid?", "any dietary restrictions?"])
+def test_a_general_question_about_food_finds_an_allergy(cast, embed, query):
+    know_all(cast, ["Leena is allergic to cashews", "Leena is learning the cello"])
+    assert texts(cast.agent.recall(query)["facts"]) == ["Leena is allergic to cashews"]
+    embed()
+    assert texts(cast.agent.recall(query)["facts"]) == ["Leena is allergic to cashews"]
+
+
 def test_a_chinese_word_is_found_with_no_model(cast, settings):
     settings.ONRECORD_EMBEDDING_MODEL = ""
     know_all(cast, ["她每天早上喝豆浆", "她的同学早就到了"])
