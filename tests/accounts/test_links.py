@@ -148,7 +148,8 @@ def test_the_setup_link_makes_the_first_admin_and_is_then_no_longer_printed(db):
         "Acme",
         "Asia/Tokyo",
     )
-    assert run("setup_link") == ""
+    assert "There is an admin already" in run("setup_link")
+    assert run("setup_link", "--verbosity=0") == ""
     assert Client().get(path).status_code == 404
 
 

@@ -84,7 +84,10 @@ def _prepare_database(*, demo: bool) -> str:
     """Gives the links to show once they work."""
     migrate_if_behind()
     links = io.StringIO()
-    call_command(*(("demo", "seed") if demo else ("setup_link",)), stdout=links)
+    if demo:
+        call_command("demo", "seed", stdout=links)
+    else:
+        call_command("setup_link", verbosity=0, stdout=links)
     connection.close()
     return links.getvalue()
 
