@@ -167,7 +167,8 @@ def _apply_free(scan: Scan, cue: Cue) -> None:
     if last is None:
         return
     denied = [last]
-    stands_alone = scan.word(cue.end) in PUNCTUATION or not scan.word(cue.end)
+    after = scan.word(cue.end + scan.has(cue.end, "place"))
+    stands_alone = after in PUNCTUATION or not after
     while len(denied) < MAX_REACH:
         joint = denied[-1].start - 1
         if not scan.has(joint, "and") and scan.word(joint) not in (SLASH, COMMA):

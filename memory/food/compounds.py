@@ -128,9 +128,19 @@ def misspelt_allergen(word: str) -> str | None:
     return None
 
 
-@cache
+def abbreviated(word: str) -> str | None:
+    """The word that this one is short for. Kept out of the lexicon, or "starched" would hold cheddar."""
+    short = _respellings("abbreviations.txt")
+    return short.get(word) or short.get(word.removesuffix("s"))
+
+
 def _by_ear() -> Mapping[str, str]:
-    lists = datafiles.word_lists("misspellings.txt")
+    return _respellings("misspellings.txt")
+
+
+@cache
+def _respellings(name: str) -> Mapping[str, str]:
+    lists = datafiles.word_lists(name)
     return {written: lexicon().forms[meant] for meant, spellings in lists.items() for written in spellings}
 
 

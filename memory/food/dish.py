@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from memory.food.catalogue import in_spoken_order
 from memory.food.label import Label, read_label
 from memory.food.legibility import foreign_word, unreadable_part
 from memory.food.lexicon import VAGUE, Meaning, Strength
@@ -89,7 +90,7 @@ def _is_ruled_out(food: str, hit: Hit) -> bool:
 def read_dish(name: str, ingredients: str | Sequence[str] | None, terms: Terms = ()) -> Dish:
     # A full stop, because no claim, warning or phrase reaches across one.
     text = ingredients if isinstance(ingredients, str) else " ; ".join(ingredients or ())
-    listed, title = read_label(tokenise(text)), read_label(tokenise(name))
+    listed, title = read_label(in_spoken_order(tokenise(text))), read_label(tokenise(name))
     _defer_to_list(title.scan, listed)
     texts = (listed.scan.tokens, title.scan.tokens)
     by_group: dict[str, list[_Evidence]] = {}

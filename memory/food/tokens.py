@@ -89,7 +89,8 @@ class Tokens:
     places: list[re.Match[str]]  # the parts of a compound share one
 
     def written(self, start: int, end: int) -> str:
-        return self.text[self.places[start].start() : self.places[end - 1].end()]
+        places = self.places[start:end]  # out of order where a supplier's name was turned round
+        return self.text[min(place.start() for place in places) : max(place.end() for place in places)]
 
 
 def tokenise(text: str) -> Tokens:
@@ -169,6 +170,8 @@ def _read_word(word: str, written: str) -> Read:
         return ((word, Kind.NEUTRAL),)
     if form := lexicon().forms.get(word):
         return ((form, Kind.KNOWN if len(word) >= MIN_TELLING else Kind.NEUTRAL),)
+    if form := compounds.abbreviated(word):
+        return ((form, Kind.KNOWN),)
     if is_foreign(word, written):
         return ((compounds.known_form(word.translate(LOOK_ALIKES)) or stranger(word), Kind.FOREIGN),)
     if len(word) < MIN_TELLING:

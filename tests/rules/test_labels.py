@@ -130,6 +130,11 @@ def test_nothing_reaches_from_one_entry_of_a_list_to_the_next() -> None:
         assert certainty("milk", entries) == "contains"
 
 
+def test_a_suppliers_name_is_quoted_as_it_was_written() -> None:
+    [violation] = judge("wheat", ["Rice, Brown", "Sauce, Soy", "Oil, Canola"]).violations
+    assert violation.matched == "Sauce, Soy"
+
+
 def test_a_line_break_can_join_a_name_but_never_excuse_one() -> None:
     assert certainty("tree_nut", "sucre, fruits à\ncoque") == "contains"
     assert certainty("cashew", "rice, ca-\nshews") == "contains"

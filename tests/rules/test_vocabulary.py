@@ -60,6 +60,19 @@ def test_menus_with_suggestive_names_stay_above_their_floor() -> None:
     assert score.precision >= allergens.MIN_PRECISION, score.disagreements
 
 
+@pytest.mark.parametrize(
+    "row", allergens.invented_rows(allergens.INVENTED.with_name("words.txt")), ids=lambda row: row["id"]
+)
+def test_a_short_text_is_flagged_for_its_allergens_alone(row: allergens.Row) -> None:
+    assert {key for key in row["scope"] if certainty(key, row["text"])} == set(row["allergens"])
+
+
+def test_no_abbreviation_is_a_word_in_its_own_right() -> None:
+    lists = datafiles.word_lists("abbreviations.txt")
+    assert set(lists) <= set(lexicon().forms)
+    assert frozenset[str]().union(*lists.values()).isdisjoint(lexicon().forms)
+
+
 def test_no_entry_silences_a_sign_of_another_language_or_a_misspelling() -> None:
     signs = datafiles.word_lists("other_languages.txt")["words"]
     misspellings = frozenset[str]().union(*datafiles.word_lists("misspellings.txt").values())
