@@ -477,7 +477,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='factstate',
-            index=models.Index(condition=models.Q(('review', ''), _negated=True), fields=['subject'], name='state_queue_by_subject'),
+            index=models.Index(condition=models.Q(('known_until', None), models.Q(('review', ''), _negated=True)), fields=['subject'], name='state_queue_by_subject'),
         ),
         migrations.AddIndex(
             model_name='factstate',

@@ -5,6 +5,7 @@ from memory.models.index import Passage
 from memory.retrieval.embedding import promote_batch
 from memory.retrieval.large import EXACT_LIMIT
 from memory.retrieval.scoring import unit
+from memory.sql import fetch
 from tests.cast import texts
 from tests.retrieval.crowd import add_copies
 
@@ -51,3 +52,15 @@ def test_a_large_subject_is_searched_by_meaning_and_keyword_within_its_filters(
     settings.ONRECORD_EMBEDDING_MODEL = ""
     assert cast.agent.recall("invoice from zorblatt")["facts"][0]["text"].endswith("Zorblatt")
     assert cast.agent.recall("?!")["facts"] == []
+
+
+def test_a_check_does_not_read_the_reviews_that_are_over(cast, encoder):
+    def states_read():
+        counted = "SELECT idx_tup_fetch + seq_tup_read FROM pg_stat_xact_user_tables WHERE relname = %(name)s"
+        return fetch(counted, {"name": "memory_factstate"})[0][0]
+
+    reviewed = cast.reviewer.endorse(cast.agent.propose("An invoice was paid"))
+    add_copies(reviewed, near(encoder, "An invoice was paid", 2000))
+    before = states_read()
+    cast.agent.check("rice")
+    assert states_read() - before < 50
