@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.runtime.installation import NO_MODELS, Installation
+
 SIZES = (10_000, 100_000)
 #: For ten times the rows.
 MOST_TIME, MOST_MEMORY = 12, 1.5
@@ -61,9 +63,11 @@ def cost_of(home: Path, *arguments: str) -> Cost:
 
 def measure(facts: int) -> dict[str, Cost]:
     """A command that fails ends the benchmark, so each of these verifications found its store intact."""
-    with TemporaryDirectory() as folder:
-        # PostgreSQL runs as another user when we are root, and has to reach its home.
-        Path(folder).chmod(0o755)
+    # The web server keeps PostgreSQL running. A command that started it would be charged for its buffers.
+    with (
+        TemporaryDirectory() as folder,
+        Installation(Path(folder, "home"), NO_MODELS).serve(command="web"),
+    ):
         home, rows, export = Path(folder, "home"), Path(folder, "facts.csv"), Path(folder, "export.jsonl")
         write_rows(rows, facts)
         cost_of(home, "workspace", "create", "benchmark")
