@@ -10,13 +10,15 @@ import random
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
+from statistics import fmean
 from tempfile import TemporaryDirectory
 
 from tests.runtime.installation import NO_MODELS, Installation
 
-SIZES = (10_000, 100_000)
+#: A machine's speed drifts over minutes, so the small size is measured on either side of the large one.
+SIZES = (10_000, 100_000, 10_000)
 #: For ten times the rows.
 MOST_TIME, MOST_MEMORY = 12, 1.5
 FACTS_A_SUBJECT = 10
@@ -91,9 +93,10 @@ def main() -> None:
             times = f"{cost.seconds:7.1f} s, {cost.cpu_seconds:7.1f} s of CPU"
             print(f"  {name:<20} {times}, {cost.megabytes:4.0f} MB")
         print(f"  load {os.getloadavg()[1]:.1f}", flush=True)
-    if sizes[-1] == 10 * sizes[0]:
+    if sizes == SIZES:
         for name in ("import", "verify --workspace", "verify --bundle"):
-            small, large = measured[0][name], measured[-1][name]
+            before, large, after = (costs[name] for costs in measured)
+            small = Cost(*map(fmean, zip(astuple(before), astuple(after), strict=True)))
             print(
                 f"{name}: {large.seconds / small.seconds:.1f} times the time "
                 f"({large.cpu_seconds / small.cpu_seconds:.1f} in CPU; target: at most {MOST_TIME}), "
