@@ -211,7 +211,9 @@ class FactState(InWorkspace):
             models.Index(
                 fields=["workspace", "entry"], condition=Q(event__in=DECISIONS), name="state_decisions"
             ),
-            models.Index(fields=["subject"], condition=_CURRENT & ~Q(review=""), name="state_queue_by_subject"),
+            models.Index(
+                fields=["subject"], condition=_CURRENT & ~Q(review=""), name="state_queue_by_subject"
+            ),
             models.Index(
                 fields=["recheck_at"], condition=_CURRENT & Q(recheck_at__isnull=False), name="state_rechecks"
             ),
