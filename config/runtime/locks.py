@@ -23,6 +23,11 @@ class Lock:
         self._descriptor = descriptor
         return True
 
+    def fileno(self) -> int:
+        """A child that inherits this holds the lock too."""
+        assert self._descriptor is not None
+        return self._descriptor
+
     def release(self) -> None:
         if self._descriptor is not None:
             os.close(self._descriptor)

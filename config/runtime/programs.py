@@ -1,8 +1,8 @@
 """PostgreSQL, pgvector and Valkey from conda-forge, installed once and shared between homes."""
 
-import asyncio
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -37,10 +37,10 @@ def install() -> Path:
     mask = os.umask(0o022)
     try:
         prefix.parent.mkdir(parents=True, exist_ok=True)
-        with Lock(prefix.parent / "install.lock"):
+        with Lock(prefix.parent / "install.lock") as lock:
             if not finished.exists():
                 shutil.rmtree(prefix, ignore_errors=True)
-                _download(prefix)
+                _download(prefix, lock)
                 finished.touch()
     except OSError as error:
         raise StartupError(
@@ -51,31 +51,21 @@ def install() -> Path:
     return folder()
 
 
-def _download(prefix: Path) -> None:
-    import rattler  # Only a first run needs it.
-
+def _download(prefix: Path, lock: Lock) -> None:
     channel = os.environ.get("ONRECORD_CONDA_CHANNEL") or "conda-forge"
-    downloads = prefix.parent / "downloads"
-
-    async def solve_and_install() -> None:
-        records = await rattler.solve(
-            [channel],
-            [f"{name} =={version}" for name, version in VERSIONS.items()],
-            gateway=rattler.Gateway(cache_dir=downloads / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        megabytes = sum(record.size or 0 for record in records) / 1e6
-        print(f"Downloading PostgreSQL, pgvector and Valkey, once ({megabytes:.0f} MB)", file=sys.stderr)
-        await rattler.install(
-            records, prefix, cache_dir=downloads / "packages", show_progress=sys.stderr.isatty()
-        )
-
-    try:
-        asyncio.run(solve_and_install())
-    except Exception as error:  # The library's errors share no base class.
-        cause = str(error).strip().partition("\n")[0]
+    specs = [f"{name} =={version}" for name, version in VERSIONS.items()]
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "config.runtime.conda", channel, prefix, *specs],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        text=True,
+        # Should we be killed, nobody else starts an install until this one has ended.
+        pass_fds=[lock.fileno()],
+        check=False,
+    )
+    if done.returncode:
+        cause = done.stdout.strip() or f"status {done.returncode}"
         raise StartupError(
             f"Cannot download PostgreSQL and Valkey from {channel} ({cause}). "
             "A first run needs the network, unless DATABASE_URL and REDIS_URL are set."
-        ) from error
-    shutil.rmtree(downloads, ignore_errors=True)
+        )
