@@ -9,10 +9,14 @@ from memory.retrieval.terms import terms, word_list
 #: Each term is looked for in every passage. A pasted document is still matched by meaning.
 MOST_TERMS = 48
 
-_OVERVIEW = frozenset(term for line in word_list("overview_words.txt") for term in terms(" ".join(line)))
-_GROUPS = [tuple(dict.fromkeys(terms(" ".join(line)))) for line in word_list("related_words.txt")]
-_RELATED = {term: group for group in _GROUPS for term in group}
-_NARROWER = {word: rest for word, *rest in map(terms, map(" ".join, word_list("narrower_words.txt")))}
+
+def _term_lines(name: str) -> list[list[str]]:
+    return [terms(" ".join(line)) for line in word_list(name)]
+
+
+_OVERVIEW = frozenset(term for line in _term_lines("overview_words.txt") for term in line)
+_RELATED = {term: group for group in _term_lines("related_words.txt") for term in group}
+_NARROWER = {term: rest for term, *rest in _term_lines("narrower_words.txt")}
 _WORD = re.compile(r"[^\W_]+")
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from tests.runtime.installation import NO_MODELS, Installation
+from tests.runtime.installation import COMMAND, NO_MODELS, Installation
 
 #: A machine's speed drifts over minutes, so the small size is measured on either side of the large one.
 SIZES = (10_000, 100_000, 10_000)
@@ -23,7 +23,6 @@ SIZES = (10_000, 100_000, 10_000)
 MOST_TIME, MOST_MEMORY = 12, 1.5
 FACTS_A_SUBJECT = 10
 WORKSPACE = ("--workspace", "benchmark")
-ONRECORD = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
 
 ALLERGENS = ("cashew", "peanuts", "milk", "egg", "sesame", "penicillin")
 HABITS = ("swims", "cooks", "works late", "visits the library", "plays chess", "cycles to the office")
@@ -54,7 +53,7 @@ def cost_of(home: Path, *arguments: str) -> Cost:
     """Memory and CPU are the command's own, without PostgreSQL's."""
     start = time.perf_counter()
     environment = {**os.environ, "ONRECORD_HOME": str(home)}
-    with subprocess.Popen([*ONRECORD, *arguments], env=environment, stdout=subprocess.DEVNULL) as command:
+    with subprocess.Popen([*COMMAND, *arguments], env=environment, stdout=subprocess.DEVNULL) as command:
         _, status, usage = os.wait4(command.pid, 0)
         command.returncode = os.waitstatus_to_exitcode(status)
     if command.returncode:
